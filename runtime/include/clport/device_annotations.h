@@ -16,6 +16,14 @@
 #define CLPORT_FROM(header, text)
 #endif
 
+/* Introduces a function that exists only on the device. Translated host code still has to compile calls to it, in
+ * bodies that it never runs. There it is a template, which gives way to any function of that name in the program. */
+#ifdef __CLPORT_PARSE__
+#define CLPORT_INTRINSIC __device__
+#else
+#define CLPORT_INTRINSIC template <class = void>
+#endif
+
 #define CLPORT_UNSUPPORTED(cause) CLPORT_AS("@unsupported:" cause)
 
 #endif

@@ -1,0 +1,7 @@
+/* Programs include this name for the double-precision intrinsics, which cuda_runtime.h provides. */
+#ifndef CLPORT_DEVICE_DOUBLE_FUNCTIONS_H
+#define CLPORT_DEVICE_DOUBLE_FUNCTIONS_H
+
+#include "cuda_runtime.h"
+
+#endif
