@@ -1,0 +1,99 @@
+# Builds the parts of clport that are not Rust, and lays them out in root/ as an installation has them.
+#
+# build.rs runs this in target/parts, where `exporter`, `runtime` and `parts` are links into the checkout. So every
+# path here is relative and free of spaces, and a compiler's message names a file as the checkout does.
+# The file `llvm-config` there holds the path of the one to use.
+
+LLVM_CONFIG := $(shell cat llvm-config)
+LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
+LLVM_MAJOR := $(firstword $(subst ., ,$(shell $(LLVM_CONFIG) --version)))
+LLVM_INCLUDE := $(filter-out /usr/include,$(shell $(LLVM_CONFIG) --includedir))
+CLANG_HEADERS := $(firstword $(wildcard $(addsuffix /clang/$(LLVM_MAJOR)/include,$(LLVM_LIBDIR) $(LLVM_LIBDIR)/../lib)))
+
+EXPORTER_FLAGS := $(addprefix -isystem ,$(LLVM_INCLUDE)) $(filter-out -I%,$(shell $(LLVM_CONFIG) --cxxflags)) \
+                  -fno-rtti -O1 -ffunction-sections
+RUNTIME_FLAGS := -std=c++17 -Iruntime/include -O2 -fPIC -pthread
+
+objects_of = $(patsubst %.cpp,objects/%.o,$(sort $(wildcard $1)))
+EXPORTER_OBJECTS := $(call objects_of,exporter/*.cpp)
+RUNTIME_OBJECTS := $(call objects_of,runtime/src/*.cpp)
+DEVICES_OBJECTS := $(call objects_of,runtime/tools/devices.cpp)
+OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(DEVICES_OBJECTS)
+
+PRIVATE := root/lib/clport
+LIBRARY := root/lib/libclport_runtime.a
+
+.PHONY: all links always
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+all: $(PRIVATE)/clport-exporter $(LIBRARY) $(PRIVATE)/clport-devices $(PRIVATE)/clang/include/stddef.h links
+	@cat /dev/null $(OBJECTS:.o=.warnings) >warnings
+
+# A record changes only when its text does, so what depends on it is remade after a change of flags or of the file list.
+record = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
+records/exporter-flags: always ; $(call record,$(CXX) $(EXPORTER_FLAGS) $(shell $(LLVM_CONFIG) --version))
+records/runtime-flags: always ; $(call record,$(CXX) $(RUNTIME_FLAGS))
+records/exporter-objects: always ; $(call record,$(EXPORTER_OBJECTS))
+records/runtime-objects: always ; $(call record,$(RUNTIME_OBJECTS))
+
+# Warnings are kept, not fatal: a newer compiler must not stop an install. `make lint` fails on any.
+define compile
+@mkdir -p $(@D)
+@$(CXX) $1 -Wall -Wextra -MMD -MP -c $< -o $@ 2>$(@:.o=.warnings) || { cat $(@:.o=.warnings) >&2; exit 1; }
+endef
+
+# Reading Clang's headers takes most of an exporter file's time, so those that all of them use are precompiled.
+records/clang.h: always
+	@mkdir -p $(@D)
+	@grep '^#include <' exporter/common.h >$@.new; cmp -s $@.new $@ || cp $@.new $@
+
+records/clang.h.gch: records/clang.h records/exporter-flags
+	$(CXX) $(EXPORTER_FLAGS) -x c++-header $< -o $@
+
+objects/exporter/%.o: exporter/%.cpp records/clang.h.gch
+	$(call compile,$(EXPORTER_FLAGS) -include records/clang.h)
+
+objects/runtime/%.o: runtime/%.cpp records/runtime-flags
+	$(call compile,$(RUNTIME_FLAGS))
+
+$(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcsD $@ $(RUNTIME_OBJECTS)
+
+$(PRIVATE)/clport-devices: $(DEVICES_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CXX) $^ -o $@ -s -lOpenCL -pthread -ldl
+
+$(PRIVATE)/clport-exporter: $(EXPORTER_OBJECTS) records/exporter-objects
+	@mkdir -p $(@D)
+	$(CXX) $(EXPORTER_OBJECTS) -o $@ -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -lclang-cpp \
+	    $(shell $(LLVM_CONFIG) --link-shared --libs) -pthread
+
+# The exporter of a release, which needs no LLVM. zlib and zstd stay shared: dpkg itself needs both.
+static-exporter: $(EXPORTER_OBJECTS) records/exporter-objects
+	$(CXX) $(EXPORTER_OBJECTS) -o $@ -s -Wl,--gc-sections,--as-needed \
+	    -Wl,--start-group $(wildcard $(LLVM_LIBDIR)/libclang[A-Z]*.a $(LLVM_LIBDIR)/libLLVM*.a) -Wl,--end-group \
+	    -l:libz.so.1 -l:libzstd.so.1 -pthread -ldl
+
+# Clang's own headers, less those of other languages and of processors that no CUDA host has.
+FOREIGN_HEADERS := opencl-c* __clang_hip* hexagon* hvx* riscv* sifive* vel* vecintrin.h wasm* lasx* lsx* msa.h *.modulemap \
+                   $(if $(filter x86_64,$(shell uname -m)),arm* altivec.h ppc_wrappers) zos_wrappers
+$(PRIVATE)/clang/include/stddef.h: records/exporter-flags parts/omp.h
+	@test -n "$(CLANG_HEADERS)" || { echo "Clang's headers are missing: install libclang-common-$(LLVM_MAJOR)-dev" >&2; exit 1; }
+	rm -rf $(@D)
+	mkdir -p $(@D)
+	cp parts/omp.h $(@D)
+	cp -RL $(CLANG_HEADERS)/. $(@D)
+	cd $(@D) && rm -rf $(FOREIGN_HEADERS)
+
+# Links, so that an edit to a header or to the OpenCL library shows in a development build at once.
+links:
+	@mkdir -p root/share/clport
+	@test -L root/include || ln -s ../runtime/include root/include
+	@for part in src opencl cmake; do \
+	    test -L root/share/clport/$$part || ln -s ../../../runtime/$$part root/share/clport/$$part; \
+	done
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,5 @@
+//! The `clport` command.
+
+fn main() -> std::process::ExitCode {
+    clport::main()
+}

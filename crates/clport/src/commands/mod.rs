@@ -1,0 +1,52 @@
+//! The command line of `clport`. Each command has a file of its own.
+
+mod devices;
+mod explain;
+mod plain_files;
+mod run;
+mod translate;
+
+use crate::failure::Outcome;
+use clap::{Parser, Subcommand};
+use std::ffi::OsString;
+
+/// Translates CUDA programs to OpenCL
+#[derive(Parser)]
+#[command(
+    name = "clport",
+    version,
+    after_help = "Exit status: 0 done, 1 could not translate or build, 2 a wrong call."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Translate, build and run a program
+    Run(run::Arguments),
+    /// Write a port: a source tree that builds with CMake and needs neither clport nor CUDA
+    Translate(translate::Arguments),
+    /// Compile and link as nvcc does; the same as clport-nvcc
+    Cc {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// List the OpenCL devices that programs can use
+    Devices,
+    /// Explain a diagnostic, or list them all
+    Explain(explain::Arguments),
+}
+
+impl Cli {
+    pub fn run(self) -> Outcome {
+        match self.command {
+            Command::Run(arguments) => run::run(arguments),
+            Command::Translate(arguments) => translate::run(arguments),
+            Command::Cc { arguments } => crate::nvcc::main(&arguments),
+            Command::Devices => devices::run(),
+            Command::Explain(arguments) => explain::run(&arguments),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The front doors of clport: the commands `clport` and `clport-nvcc`. No other crate prints.
+
+mod commands;
+mod failure;
+mod installation;
+mod loader;
+mod nvcc;
+mod render;
+mod translation;
+
+use clap::Parser;
+use failure::Outcome;
+use std::panic::{self, UnwindSafe};
+use std::process::ExitCode;
+
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    // nvcc's flags must reach it untouched, `--help` and `--` included.
+    if arguments.next().is_some_and(|command| command == "cc") {
+        let arguments: Vec<_> = arguments.collect();
+        return finish(|| nvcc::main(&arguments));
+    }
+    finish(|| commands::Cli::parse().run())
+}
+
+pub fn nvcc_main() -> ExitCode {
+    finish(|| nvcc::main(&std::env::args_os().skip(1).collect::<Vec<_>>()))
+}
+
+fn finish(command: impl FnOnce() -> Outcome + UnwindSafe) -> ExitCode {
+    match panic::catch_unwind(command) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(failure)) => failure.report(),
+        Err(_) => {
+            failure::Failure::failed("clport has met a bug of its own\nplease report it, with the input").report()
+        }
+    }
+}

@@ -1,0 +1,61 @@
+# What the build of every port has in common. Including this file gives:
+#
+#   clport_runtime                            a library that carries out CUDA calls on OpenCL
+#   clport_add_definitions(TARGET NAME=VALUE) macros for the host code and the kernels alike
+#   clport_include_first(TARGET FILE)         a header for every source, as with -include
+#   clport_add_kernels(TARGET SOURCE KERNELS) builds an OpenCL program into the host source that launches it
+#
+# Set CLPORT_RUNTIME_LIBRARY, for CMake or in the environment, to use a libclport_runtime.a that is already built.
+
+include("${CMAKE_CURRENT_LIST_DIR}/kernels.cmake")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+# Optimising under nvcc leaves assertions on, and programs put work inside them. Define NDEBUG to turn them off.
+foreach(language C CXX)
+    foreach(type RELEASE RELWITHDEBINFO MINSIZEREL)
+        string(REPLACE "-DNDEBUG" "" CMAKE_${language}_FLAGS_${type} "${CMAKE_${language}_FLAGS_${type}}")
+    endforeach()
+endforeach()
+
+find_package(Threads REQUIRED)
+
+# A driver's package often brings only libOpenCL.so.1, and NVIDIA's toolkit keeps its own copy.
+set(cuda_folders "$ENV{CUDA_HOME}" "$ENV{CUDA_PATH}" /usr/local/cuda)
+find_library(OpenCL_LIBRARY NAMES OpenCL libOpenCL.so.1 PATHS ${cuda_folders} ENV LD_LIBRARY_PATH PATH_SUFFIXES lib64)
+if(NOT OpenCL_LIBRARY)
+    message(FATAL_ERROR "OpenCL's loader, libOpenCL.so, was not found. On Debian or Ubuntu, install "
+                        "ocl-icd-opencl-dev; on Fedora, ocl-icd-devel. Or pass -DOpenCL_LIBRARY=FILE.")
+endif()
+
+if(NOT CLPORT_RUNTIME_LIBRARY)
+    set(CLPORT_RUNTIME_LIBRARY "$ENV{CLPORT_RUNTIME_LIBRARY}" CACHE FILEPATH "A prebuilt libclport_runtime.a")
+endif()
+
+if(CLPORT_RUNTIME_LIBRARY)
+    add_library(clport_runtime STATIC IMPORTED)
+    set_target_properties(clport_runtime PROPERTIES IMPORTED_LOCATION "${CLPORT_RUNTIME_LIBRARY}")
+else()
+    find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ${cuda_folders} PATH_SUFFIXES include)
+    if(NOT OpenCL_INCLUDE_DIR)
+        message(FATAL_ERROR "OpenCL's header CL/cl.h was not found. On Debian or Ubuntu, install "
+                            "ocl-icd-opencl-dev; on Fedora, ocl-icd-devel. Or pass -DOpenCL_INCLUDE_DIR=FOLDER.")
+    endif()
+    file(GLOB runtime_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/src/*.cpp")
+    add_library(clport_runtime STATIC ${runtime_sources})
+    set_target_properties(clport_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    # Ours come first: the folder with OpenCL's headers may hold NVIDIA's CUDA headers too.
+    target_include_directories(clport_runtime PRIVATE "${CMAKE_CURRENT_LIST_DIR}/include" "${OpenCL_INCLUDE_DIR}")
+endif()
+target_include_directories(clport_runtime SYSTEM INTERFACE "${CMAKE_CURRENT_LIST_DIR}/include")
+target_link_libraries(clport_runtime INTERFACE "${OpenCL_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+
+# nvcc lets both of these pass.
+target_compile_options(clport_runtime INTERFACE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wno-register;-Wno-narrowing>")
+
+function(clport_include_first target file)
+    target_compile_options(${target} PRIVATE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/${file}\"")
+endfunction()
