@@ -1,0 +1,44 @@
+// Kernel launches in translated host code.
+//
+//     __global__ void scale(float *v, int n) { ... }     void scale(float *v, int n) { clport::launch(scale, v, n); }
+//     scale<<<grid, block>>>(v, n);                      (clport::configure(grid, block), scale(v, n));
+//
+// The host's compiler therefore still does overloading, deduction and conversion of the arguments.
+#ifndef CLPORT_LAUNCH_H
+#define CLPORT_LAUNCH_H
+
+#include "runtime.h"
+
+extern "C++" {
+namespace clport
+{
+
+// A function type drops its parameters' const and volatile by itself, but g++ lets a deduced restrict through.
+template <class T> struct Unrestricted {
+    typedef T Type;
+};
+template <class T> struct Unrestricted<T *__restrict__> {
+    typedef T *Type;
+};
+
+// Being a nested type keeps it out of deduction, so it can pick one function from an overload set.
+template <class... Parameters> struct KernelOf {
+    typedef void (*Pointer)(typename Unrestricted<Parameters>::Type...);
+};
+
+inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0)
+{
+    clport_configure(grid, block, shared_bytes, stream);
+}
+
+template <class... Parameters>
+void launch(typename KernelOf<Parameters...>::Pointer kernel, const volatile Parameters &...arguments)
+{
+    void *addresses[] = {(void *)__builtin_addressof(arguments)..., nullptr};
+    clport_launch((const void *)kernel, addresses);
+}
+
+} // namespace clport
+}
+
+#endif

@@ -1,0 +1,132 @@
+// How a translated file describes its OpenCL program to the runtime:
+//
+//     #include "hotspot.cl.h"
+//     CLPORT_PROGRAM(1)
+//     {
+//         program.variable(::scale, "scale");
+//         program.kernel(::advance, "advance").constant("scale").log();
+//     }
+//
+// A kernel's OpenCL parameters are those of its host function, then one for each call of constant(), global(),
+// dynamic_shared(), log() and heap(), in the order of the calls. clport/runtime.h says what each means.
+#ifndef CLPORT_PROGRAM_H
+#define CLPORT_PROGRAM_H
+
+#include "runtime.h"
+
+extern "C++" {
+namespace clport
+{
+
+class Kernel
+{
+public:
+    explicit Kernel(clport_kernel *kernel) : kernel_(kernel) {}
+
+    Kernel &constant(const char *variable) { return hidden(CLPORT_PARAMETER_CONSTANT, variable); }
+    Kernel &global(const char *variable) { return hidden(CLPORT_PARAMETER_GLOBAL, variable); }
+    Kernel &dynamic_shared() { return hidden(CLPORT_PARAMETER_SHARED, nullptr); }
+    Kernel &log() { return hidden(CLPORT_PARAMETER_LOG, nullptr); }
+    Kernel &heap() { return hidden(CLPORT_PARAMETER_HEAP, nullptr); }
+
+    Kernel &spills(size_t parameter)
+    {
+        clport_kernel_spill(kernel_, parameter);
+        return *this;
+    }
+
+    Kernel &static_shared(size_t bytes) { return fact(CLPORT_KERNEL_STATIC_SHARED, bytes); }
+    Kernel &max_threads(size_t threads) { return fact(CLPORT_KERNEL_MAX_THREADS, threads); }
+    Kernel &follows_pointers() { return fact(CLPORT_KERNEL_FOLLOWS_POINTERS, 1); }
+    Kernel &recurses() { return fact(CLPORT_KERNEL_RECURSES, 1); }
+
+private:
+    Kernel &hidden(clport_parameter_kind kind, const char *variable)
+    {
+        clport_kernel_add_parameter(kernel_, kind, 0, variable);
+        return *this;
+    }
+
+    Kernel &fact(clport_kernel_fact which, size_t value)
+    {
+        clport_kernel_set_fact(kernel_, which, value);
+        return *this;
+    }
+
+    clport_kernel *kernel_;
+};
+
+// Of all pointers, only those to objects convert to a void pointer.
+constexpr clport_parameter_kind pointer_kind(const volatile void *) { return CLPORT_PARAMETER_POINTER; }
+constexpr clport_parameter_kind pointer_kind(...) { return CLPORT_PARAMETER_VALUE; }
+
+template <class T> struct ParameterOf {
+    static constexpr clport_parameter_kind kind() { return CLPORT_PARAMETER_VALUE; }
+};
+template <class T> struct ParameterOf<T *> {
+    static constexpr clport_parameter_kind kind() { return pointer_kind(static_cast<T *>(nullptr)); }
+};
+template <> struct ParameterOf<decltype(nullptr)> {
+    static constexpr clport_parameter_kind kind() { return CLPORT_PARAMETER_ZERO; }
+};
+
+class Program
+{
+public:
+    Program(const char *name, const char *source, void (*describe)(Program &))
+        : program_(clport_program_create(name, source))
+    {
+        describe(*this);
+        clport_program_register(program_);
+    }
+    ~Program() { clport_program_unregister(program_); }
+    Program(const Program &) = delete;
+    Program &operator=(const Program &) = delete;
+
+    void architecture(int cuda_arch) { clport_program_set_architecture(program_, cuda_arch); }
+    void fast_math() { clport_program_set_flag(program_, CLPORT_PROGRAM_FAST_MATH); }
+    void needs_double() { clport_program_set_flag(program_, CLPORT_PROGRAM_NEEDS_DOUBLE); }
+    void needs_generic() { clport_program_set_flag(program_, CLPORT_PROGRAM_NEEDS_GENERIC); }
+
+    template <class T> void variable(const T &shadow, const char *name, const char *symbol = nullptr)
+    {
+        clport_program_add_variable(program_, (const void *)__builtin_addressof(shadow), sizeof shadow, name, symbol);
+    }
+
+    void variable(const char *name, size_t bytes)
+    {
+        clport_program_add_variable(program_, nullptr, bytes, name, nullptr);
+    }
+
+    Kernel initializer(const char *name) { return Kernel(clport_program_add_initializer(program_, name)); }
+
+    // Name the function's type to choose among overloads: kernel<void(int *, float)>(...).
+    template <class Function> Kernel kernel(Function *function, const char *name) { return add(function, name); }
+
+private:
+    template <class... Parameters> Kernel add(void (*function)(Parameters...), const char *name)
+    {
+        clport_kernel *added = clport_program_add_kernel(program_, (const void *)function, name);
+        const clport_parameter_kind kinds[] = {ParameterOf<Parameters>::kind()..., CLPORT_PARAMETER_VALUE};
+        const size_t sizes[] = {sizeof(Parameters)..., 0};
+        for (size_t i = 0; sizes[i] != 0; i++)
+            clport_kernel_add_parameter(added, kinds[i], sizes[i], nullptr);
+        return Kernel(added);
+    }
+
+    clport_program *program_;
+};
+
+} // namespace clport
+}
+
+// The early priority lets the constructors of the program's own static objects launch kernels.
+#define CLPORT_PROGRAM(version)                                                                                        \
+    static_assert(version == CLPORT_INTERFACE_VERSION,                                                                 \
+                  "this file was translated for another version of the clport runtime: translate it again");           \
+    static void clport_describe(clport::Program &);                                                                    \
+    static clport::Program clport_this_program                                                                         \
+        __attribute__((init_priority(200))) (clport_source_name, clport_source, clport_describe);                      \
+    static void clport_describe(clport::Program &program __attribute__((unused)))
+
+#endif

@@ -1,0 +1,115 @@
+// Compiles source or loads a cached binary, and on NVIDIA's driver edits the binary in between.
+//
+// That driver checks pointer arguments in ways that CUDA does not: it ignores null and keeps the previous value, and
+// refuses any address outside a buffer. Its binaries are PTX text, where only an annotation tells a pointer parameter
+// from an integer:
+//
+//     .param .u64 .ptr .global .align 4 scale_param_0     becomes     .param .u64 scale_param_0
+//
+// Without it the code is the same and any 64 bits can be passed, while the source still shows pointers.
+#include "compiler.h"
+
+#include <cstdlib>
+
+#include "cache.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+constexpr size_t NOWHERE = std::string::npos;
+
+void erase_pointer_annotations(std::string &ptx)
+{
+    const std::string annotation = ".ptr .global .align ";
+    for (size_t at = ptx.find(annotation); at != NOWHERE; at = ptx.find(annotation, at))
+        ptx.erase(at, ptx.find_first_not_of("0123456789", at + annotation.size()) - at);
+}
+
+// OpenCL C has no __launch_bounds__, but PTX has the directive that it stands for.
+void insert_thread_bounds(std::string &ptx, const std::string &bounds)
+{
+    for (size_t line = 0; line < bounds.size(); line = bounds.find('\n', line) + 1) {
+        const size_t space = bounds.find(' ', line);
+        const size_t entry = ptx.find(".entry " + bounds.substr(line, space - line) + "(");
+        const size_t body = ptx.find('{', entry);
+        if (body == NOWHERE || ptx.substr(entry, body - entry).find("ntid ") != NOWHERE)
+            continue;
+        ptx.insert(body, formatted(".maxntid %d, 1, 1\n", std::atoi(&bounds[space])));
+    }
+}
+
+std::string binary_of(cl_program program)
+{
+    size_t bytes = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) != CL_SUCCESS)
+        return {};
+    std::string binary(bytes, '\0');
+    char *data = binary.data();
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, &data, nullptr) != CL_SUCCESS)
+        return {};
+    return binary;
+}
+
+Built finish(cl_program created, cl_int status, const Device &device, const std::string &options)
+{
+    ClProgram program(created);
+    if (status == CL_SUCCESS)
+        status = clBuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr);
+    if (status == CL_SUCCESS)
+        return {std::move(program), {}};
+    std::string log = created ? query_text(clGetProgramBuildInfo, created, device.id, CL_PROGRAM_BUILD_LOG) : "";
+    log.erase(log.find_last_not_of(" \n") + 1);
+    return {ClProgram(), log.empty() ? formatted("(OpenCL error %d, and no log)", status) : log};
+}
+
+Built build_from_binary(cl_context context, const Device &device, const std::string &binary, const std::string &options)
+{
+    const size_t bytes = binary.size();
+    const auto *data = reinterpret_cast<const unsigned char *>(binary.data());
+    cl_int status;
+    const cl_program program = clCreateProgramWithBinary(context, 1, &device.id, &bytes, &data, nullptr, &status);
+    return finish(program, status, device, options);
+}
+
+} // namespace
+
+Built build_from_source(cl_context context, const Device &device, const std::string &source, const std::string &options)
+{
+    const char *text = source.c_str();
+    cl_int status;
+    const cl_program program = clCreateProgramWithSource(context, 1, &text, nullptr, &status);
+    return finish(program, status, device, options);
+}
+
+Built build(cl_context context, const Device &device, const Build &wanted)
+{
+    const std::string key = formatted("program 1\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
+                                      wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
+    if (const std::string cached = cache_load(key); !cached.empty()) {
+        Built built = build_from_binary(context, device, cached, wanted.options);
+        if (built.program)
+            return built;
+    }
+
+    Built built = build_from_source(context, device, wanted.source, wanted.options);
+    if (!built.program)
+        return built;
+    std::string binary = binary_of(built.program);
+    if (wanted.integer_pointers) {
+        erase_pointer_annotations(binary);
+        insert_thread_bounds(binary, wanted.thread_bounds);
+        built = build_from_binary(context, device, binary, wanted.options);
+    }
+    if (built.program && !binary.empty())
+        cache_store(key, binary);
+    return built;
+}
+
+ClKernel create_kernel(cl_program program, const char *name)
+{
+    return ClKernel(clCreateKernel(program, name, nullptr));
+}
+
+} // namespace clport::runtime

@@ -1,0 +1,183 @@
+// The context's life from first use to exit, and the calls that act on the device as a whole.
+#include "context.h"
+
+#include <cstdlib>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "cuda_profiler_api.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+// Never destroyed: static destructors in the program may still free memory.
+Context *the_context = nullptr;
+pid_t owning_process = 0;
+
+// Shows what kernels have printed. A CPU driver's threads must also be idle, or they crash as the process goes.
+void finish_work()
+{
+    // The driver may itself have called exit(), and a forked child has none of the driver's threads.
+    if (exiting() || this_thread_holds_lock() || !the_context || getpid() != owning_process)
+        return;
+    guarded([] {
+        if (!the_context->device.gpu || the_context->streams.has_unread_log())
+            the_context->streams.synchronize_all();
+    });
+    begin_exit();
+}
+
+// Drivers make static objects as they go, which are destroyed before an earlier atexit function runs. The main thread's
+// thread-local objects are destroyed before them all.
+struct FinishWork {
+    ~FinishWork() { finish_work(); }
+};
+
+size_t &limit_setting(Context &context, cudaLimit limit)
+{
+    switch (limit) {
+    case cudaLimitStackSize:
+        return context.settings.stack_bytes;
+    case cudaLimitPrintfFifoSize:
+        return context.settings.log_bytes;
+    case cudaLimitMallocHeapSize:
+        return context.settings.heap_bytes;
+    default:
+        fail(cudaErrorUnsupportedLimit);
+    }
+}
+
+} // namespace
+
+Context &current_context()
+{
+    if (!the_context) {
+        the_context = new Context(chosen_device());
+        owning_process = getpid();
+        std::atexit(finish_work);
+    }
+    return *the_context;
+}
+
+void finish_work_when_thread_exits()
+{
+    if (syscall(SYS_gettid) == getpid()) {
+        static thread_local FinishWork finisher;
+        static_cast<void>(finisher);
+    }
+}
+
+} // namespace clport::runtime
+
+using namespace clport::runtime;
+
+cudaError_t cudaDeviceSynchronize()
+{
+    return with_context([](Context &context) { context.streams.synchronize_all(); });
+}
+
+// The OpenCL context and the built programs stay, since nothing can observe them.
+cudaError_t cudaDeviceReset()
+{
+    return guarded([] {
+        if (!the_context || exiting())
+            return;
+        Context &context = *the_context;
+        try {
+            context.streams.synchronize_all();
+        } catch (const Failure &) {
+            // It has been reported, and a reset is how a program gets past it.
+        }
+        context.streams.clear();
+        context.memory.release_all();
+        context.heap = nullptr;
+        context.settings = {};
+        context.resets++;
+        set_sticky_error(cudaSuccess);
+    });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value)
+{
+    return with_context([&](Context &context) {
+        size_t &setting = limit_setting(context, limit);
+        if (limit == cudaLimitStackSize)
+            require(value <= 512 * KB);
+        else if (limit == cudaLimitPrintfFifoSize)
+            require(!context.settings.log_used && value <= 4 * GB);
+        else
+            require(!context.heap && value <= 32 * GB);
+        require(value <= context.device.memory, cudaErrorMemoryAllocation);
+        setting = round_up(value ? value : 1, 16);
+    });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit)
+{
+    return with_context([&](Context &context) {
+        require(value);
+        *value = limit_setting(context, limit);
+    });
+}
+
+// Tuning hints, for which OpenCL has no counterpart. They are only remembered.
+
+cudaError_t cudaSetDeviceFlags(unsigned int flags)
+{
+    return with_context([&](Context &context) {
+        require(!(flags & ~cudaDeviceMask));
+        context.settings.flags = flags;
+    });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int *flags)
+{
+    return with_context([&](Context &context) {
+        require(flags);
+        *flags = context.settings.flags;
+    });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference)
+{
+    return with_context([&](Context &context) { context.settings.cache_preference = preference; });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *preference)
+{
+    return with_context([&](Context &context) {
+        require(preference);
+        *preference = context.settings.cache_preference;
+    });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks)
+{
+    return with_context([&](Context &context) { context.settings.banks = banks; });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *banks)
+{
+    return with_context([&](Context &context) {
+        require(banks);
+        *banks = context.settings.banks;
+    });
+}
+
+cudaError_t cudaProfilerStart()
+{
+    return with_context([](Context &) {});
+}
+cudaError_t cudaProfilerStop()
+{
+    return with_context([](Context &) {});
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
+cudaError_t cudaThreadGetLimit(size_t *value, cudaLimit limit) { return cudaDeviceGetLimit(value, limit); }
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) { return cudaDeviceSetCacheConfig(preference); }
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *preference) { return cudaDeviceGetCacheConfig(preference); }

@@ -1,0 +1,170 @@
+// Asks the OpenCL loader for devices and chooses one.
+#include "device.h"
+
+#include <cctype>
+#include <cstdlib>
+#include <cstring>
+
+namespace clport::runtime
+{
+namespace
+{
+
+constexpr cl_device_info COMPUTE_CAPABILITY_MAJOR_NV = 0x4000, COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
+
+// NVIDIA's driver reports 48 KB whatever the hardware has, but takes a static array up to the real limit.
+size_t nvidia_shared_bytes(const Device &device)
+{
+    const cl_uint major = device.query<cl_uint>(COMPUTE_CAPABILITY_MAJOR_NV);
+    const cl_uint minor = device.query<cl_uint>(COMPUTE_CAPABILITY_MINOR_NV);
+    if (major < 7)
+        return 48 * KB;
+    if (major == 7)
+        return minor < 5 ? 95 * KB : 63 * KB;
+    if (major == 8 && minor == 0)
+        return 162 * KB;
+    return major == 9 || major == 10 ? 226 * KB : 98 * KB;
+}
+
+const char *generic_standard(const Device &device, const std::string &version)
+{
+    // NVIDIA's compiler has generic pointers without saying so.
+    if (device.nvidia || version.rfind("OpenCL 2.", 0) == 0)
+        return "-cl-std=CL2.0";
+    if (version.rfind("OpenCL 3.", 0) == 0 && device.query<cl_bool>(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT))
+        return "-cl-std=CL3.0";
+    return nullptr;
+}
+
+Device describe(cl_platform_id platform, cl_device_id id)
+{
+    Device device{};
+    device.platform = platform;
+    device.id = id;
+    device.name = query_text(clGetDeviceInfo, id, CL_DEVICE_NAME);
+    device.platform_name = query_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+    const std::string version = query_text(clGetDeviceInfo, id, CL_DEVICE_VERSION);
+    device.identity = formatted("%s\n%s\n%s\n%s", device.name.c_str(), version.c_str(),
+                                query_text(clGetPlatformInfo, platform, CL_PLATFORM_VERSION).c_str(),
+                                query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION).c_str());
+
+    // A simulator claims to be every type, and is neither.
+    const cl_device_type type =
+        device.query<cl_device_type>(CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU);
+    device.gpu = type == CL_DEVICE_TYPE_GPU;
+    device.cpu = type == CL_DEVICE_TYPE_CPU;
+    device.nvidia = device.platform_name == "NVIDIA CUDA";
+
+    device.doubles = device.query<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    device.exact_division =
+        device.query<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    device.generic_standard = generic_standard(device, version);
+
+    const bool knows_svm = version.rfind("OpenCL 1.", 0) != 0;
+    const auto svm = knows_svm ? device.query<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES) : 0;
+    device.svm = svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+    device.fine_svm = svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+    const char *forced = std::getenv("CLPORT_POINTERS");
+    if (device.nvidia && !(forced && std::strcmp(forced, "svm") == 0))
+        device.pointers = Pointers::Raw;
+    else
+        device.pointers = device.svm ? Pointers::Svm : Pointers::Offsets;
+
+    device.memory = device.query<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+    // NVIDIA's driver states a quarter of the memory, but does not enforce it.
+    device.largest_buffer = device.nvidia ? device.memory : device.query<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+
+    // Programs size their arrays for CUDA's limits, so a device that could do more must not say so.
+    const size_t local_bytes = device.query<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+    device.shared_bytes = smaller(48 * KB, local_bytes);
+    device.shared_bytes_optin = device.nvidia ? nvidia_shared_bytes(device) : smaller(227 * KB, local_bytes);
+    device.block_threads = smaller(1024, device.query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    size_t sizes[16] = {};
+    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, nullptr);
+    for (int axis = 0; axis < 3; axis++)
+        device.block_size[axis] = smaller(axis < 2 ? 1024 : 64, sizes[axis]);
+    return device;
+}
+
+std::vector<Device> find_devices()
+{
+    constexpr cl_uint MOST = 64;
+    cl_platform_id platforms[MOST];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MOST, platforms, &platform_count) != CL_SUCCESS)
+        return {};
+
+    std::vector<Device> found;
+    for (cl_uint p = 0; p < smaller(MOST, platform_count); p++) {
+        cl_device_id ids[MOST];
+        cl_uint count = 0;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST, ids, &count) != CL_SUCCESS)
+            continue;
+        for (cl_uint d = 0; d < smaller(MOST, count); d++)
+            found.push_back(describe(platforms[p], ids[d]));
+    }
+
+    std::vector<Device> ordered;
+    for (int rank = 0; rank < 3; rank++)
+        for (const Device &device : found)
+            if (rank == (device.gpu ? 0 : device.cpu ? 2 : 1))
+                ordered.push_back(device);
+    return ordered;
+}
+
+bool contains_ignoring_case(std::string text, std::string part)
+{
+    for (std::string *both : {&text, &part})
+        for (char &c : *both)
+            c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return text.find(part) != std::string::npos;
+}
+
+const Device &choose()
+{
+    const std::vector<Device> &devices = all_devices();
+    if (devices.empty())
+        fail(cudaErrorNoDevice,
+             "no OpenCL device was found.\n"
+             "  Install your GPU's OpenCL driver, or to run on the CPU install PoCL (Debian and Ubuntu: "
+             "`apt install pocl-opencl-icd`).");
+    const char *wanted = std::getenv("CLPORT_DEVICE");
+    if (!wanted || !*wanted)
+        return devices.front();
+
+    // Models are often named by a number, such as 4090, but no machine has a hundred devices.
+    const size_t length = std::strlen(wanted);
+    const bool is_index = length <= 2 && std::strspn(wanted, "0123456789") == length;
+    std::string list;
+    for (size_t i = 0; i < devices.size(); i++) {
+        const std::string label = formatted("%s (%s)", devices[i].name.c_str(), devices[i].platform_name.c_str());
+        if (is_index ? std::strtoul(wanted, nullptr, 10) == i : contains_ignoring_case(label, wanted))
+            return devices[i];
+        list += formatted("\n    %zu  %s", i, label.c_str());
+    }
+    fail(cudaErrorNoDevice,
+         "CLPORT_DEVICE=%s matches no OpenCL device.\n  Set it to the number, or part of the name, of one of these:%s",
+         wanted, list.c_str());
+}
+
+} // namespace
+
+const std::vector<Device> &all_devices()
+{
+    static const auto &devices = *new std::vector<Device>(find_devices());
+    return devices;
+}
+
+const Device &chosen_device()
+{
+    static const Device &device = choose();
+    return device;
+}
+
+void require_ordinal(int ordinal)
+{
+    chosen_device();
+    require(ordinal == 0, cudaErrorInvalidDevice);
+}
+
+} // namespace clport::runtime

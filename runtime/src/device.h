@@ -1,0 +1,52 @@
+// The machine's OpenCL devices, what each can do, and the choice of the one that a program runs on.
+#ifndef CLPORT_DEVICE_LIST_H
+#define CLPORT_DEVICE_LIST_H
+
+#include <vector>
+
+#include "support.h"
+
+namespace clport::runtime
+{
+
+// How a device pointer in the program becomes something that the driver takes.
+enum class Pointers {
+    Raw,    // it is a buffer's real address, and is passed as an integer
+    Svm,    // it is shared virtual memory
+    Offsets // it is a made-up address that stands for a buffer and an offset, so kernels cannot load one from memory
+};
+
+struct Device {
+    cl_platform_id platform;
+    cl_device_id id;
+    std::string name, platform_name;
+    std::string identity; // changes whenever compiled binaries might
+    bool gpu, cpu, nvidia;
+    bool doubles, exact_division, fine_svm;
+    const char *generic_standard; // the -cl-std option that gives generic pointers, or null
+    Pointers pointers;            // the best that the driver claims
+    bool svm;
+    size_t memory, largest_buffer;
+    size_t shared_bytes;       // for a block by default
+    size_t shared_bytes_optin; // after cudaFuncSetAttribute
+    size_t block_threads, block_size[3];
+
+    template <class T> T query(cl_device_info key) const
+    {
+        T value{};
+        return clGetDeviceInfo(id, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
+    }
+};
+
+// GPUs first and CPUs last, otherwise in the loader's order. CLPORT_DEVICE counts in this order.
+const std::vector<Device> &all_devices();
+
+// The device that CLPORT_DEVICE names, or else the first. Fails with advice if there is none.
+const Device &chosen_device();
+
+// Fails unless `ordinal` is a CUDA device number. The chosen device is the only one, number 0.
+void require_ordinal(int ordinal);
+
+} // namespace clport::runtime
+
+#endif

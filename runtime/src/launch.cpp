@@ -1,0 +1,339 @@
+// Launches a kernel: checks the configuration as CUDA would, works out each argument, and sets those that differ from
+// the kernel's last launch.
+#include <cstring>
+
+#include "program.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+// NVIDIA's driver keeps some of the 48 KB for itself when local memory is an argument, but not when it is static.
+constexpr size_t NVIDIA_LOCAL_ARGUMENT_LIMIT = 47 * KB;
+
+// A pointer as the driver can take it: a buffer or an address, and an offset that an adapter must add.
+struct Target {
+    Address base;
+    cl_long offset;
+};
+
+void check_configuration(const Device &device, const Kernel &kernel, const Configuration &configuration)
+{
+    const auto [grid, block, shared_bytes] = configuration;
+    require(grid.x >= 1 && grid.x <= INT_MAX && grid.y >= 1 && grid.y <= 65535 && grid.z >= 1 && grid.z <= 65535,
+            cudaErrorInvalidConfiguration);
+    const size_t threads = size_t{block.x} * block.y * block.z;
+    require(block.x <= 1024 && block.y <= 1024 && block.z <= 64 && threads >= 1 && threads <= 1024,
+            cudaErrorInvalidConfiguration);
+    require(!kernel.max_threads || threads <= kernel.max_threads);
+
+    if (threads > device.block_threads || block.x > device.block_size[0] || block.y > device.block_size[1] ||
+        block.z > device.block_size[2])
+        fail(cudaErrorInvalidConfiguration,
+             "kernel `%s` cannot run: its blocks of %u x %u x %u threads are too large for %s, which takes %zu.\n"
+             "  Use smaller blocks, or choose another device with CLPORT_DEVICE.",
+             kernel.name, block.x, block.y, block.z, device.name.c_str(), device.block_threads);
+
+    if (kernel.static_shared <= device.shared_bytes && shared_bytes <= dynamic_shared_limit(device, kernel))
+        return;
+    // The default limit is CUDA's own, unless the device has less.
+    require(device.shared_bytes < 48 * KB || kernel.static_shared > device.shared_bytes);
+    fail(cudaErrorInvalidValue,
+         "kernel `%s` cannot run: it needs %zu bytes of shared memory, and %s has %zu.\n  Choose another device with "
+         "CLPORT_DEVICE.",
+         kernel.name, kernel.static_shared + shared_bytes, device.name.c_str(), device.shared_bytes);
+}
+
+class Launch
+{
+public:
+    Launch(Context &context, Kernel &kernel, Stream &stream, void **arguments)
+        : context_(context), pointers_(context.service.pointers()), kernel_(kernel), stream_(stream),
+          arguments_(arguments)
+    {
+    }
+
+    void run(const Configuration &configuration)
+    {
+        Entry *entry = &direct_entry(context_, kernel_);
+        provide_buffers();
+        const cl_command_queue queue = context_.streams.submit(stream_);
+        if (spilled_bytes_)
+            write_spills();
+
+        const size_t shared_bytes = round_up(configuration.shared_bytes ? configuration.shared_bytes : 1, 16);
+        const bool shared_is_static =
+            has_shared_ && context_.device.nvidia && kernel_.static_shared + shared_bytes > NVIDIA_LOCAL_ARGUMENT_LIMIT;
+        const bool adapted = shared_is_static || needs_offsets();
+        if (adapted)
+            entry = &adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0);
+        set_arguments(*entry, adapted, shared_is_static ? 0 : shared_bytes);
+
+        const dim3 grid = configuration.grid, block = configuration.block;
+        const size_t local[] = {block.x, block.y, block.z};
+        const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
+        const cl_int status =
+            clEnqueueNDRangeKernel(queue, entry->kernel, 3, nullptr, global, local, 0, nullptr, nullptr);
+        if (status != CL_SUCCESS)
+            fail(status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE ? cudaErrorLaunchOutOfResources
+                                                                                       : cudaErrorLaunchFailure,
+                 "kernel `%s` did not run: the driver of %s refused blocks of %u x %u x %u threads with OpenCL error "
+                 "%d.\n"
+                 "  Unless an earlier kernel faulted, try smaller blocks, __launch_bounds__, or another device with "
+                 "CLPORT_DEVICE.",
+                 kernel_.name, context_.device.name.c_str(), block.x, block.y, block.z, status);
+        // NVIDIA's driver starts work unasked, but others may hold it until the next wait.
+        if (!context_.device.nvidia)
+            clFlush(queue);
+        if (has_log_)
+            stream_.last_logged = stream_.submitted;
+        if (has_heap_)
+            stream_.last_heap_use = stream_.submitted;
+    }
+
+private:
+    static size_t spill_size(const Parameter &parameter)
+    {
+        return parameter.kind == CLPORT_PARAMETER_SPILLED ? round_up(parameter.bytes, 256) : 0;
+    }
+
+    void provide_buffers()
+    {
+        for (const Parameter &parameter : kernel_.parameters) {
+            has_log_ |= parameter.kind == CLPORT_PARAMETER_LOG;
+            has_heap_ |= parameter.kind == CLPORT_PARAMETER_HEAP;
+            has_shared_ |= parameter.kind == CLPORT_PARAMETER_SHARED;
+            spilled_bytes_ += spill_size(parameter);
+        }
+        if (has_log_ && !stream_.log)
+            stream_.log = &create_log(context_);
+        if (has_heap_)
+            device_heap(context_);
+        if (spilled_bytes_ > (stream_.spill ? stream_.spill->bytes : 0)) {
+            Allocation &larger = context_.memory.allocate(round_up(spilled_bytes_, 32 * KB), Owner::Runtime);
+            if (stream_.spill) {
+                check_wait(clFinish(stream_.queue), "clFinish");
+                context_.memory.release(*stream_.spill);
+            }
+            stream_.spill = &larger;
+        }
+    }
+
+    // The stream's order lets each launch overwrite the last one's copies.
+    void write_spills()
+    {
+        size_t offset = 0;
+        for (size_t i = 0; i < kernel_.parameters.size(); offset += spill_size(kernel_.parameters[i++])) {
+            const Parameter &parameter = kernel_.parameters[i];
+            const Place to = stream_.spill->place(offset);
+            if (!spill_size(parameter) || context_.streams.stage_write(stream_, to, arguments_[i], parameter.bytes))
+                continue;
+            // The lock stays held, or another thread could get between this copy and its kernel.
+            check(clEnqueueWriteBuffer(stream_.queue, to.buffer, CL_FALSE, to.offset, parameter.bytes, arguments_[i], 0,
+                                       nullptr, nullptr),
+                  "clEnqueueWriteBuffer");
+            check_wait(clFinish(stream_.queue), "clFinish");
+            context_.streams.note_completed(stream_.handle, stream_.submitted - 1);
+            stream_.staged_bytes = 0;
+        }
+    }
+
+    static bool is_global_pointer(const Parameter &parameter)
+    {
+        return parameter.kind != CLPORT_PARAMETER_VALUE && parameter.kind != CLPORT_PARAMETER_ZERO &&
+               parameter.kind != CLPORT_PARAMETER_CONSTANT && parameter.kind != CLPORT_PARAMETER_SHARED;
+    }
+
+    // For a parameter that is a global pointer.
+    Address address_for(size_t index) const
+    {
+        const Parameter &parameter = kernel_.parameters[index];
+        Address address = 0;
+        switch (parameter.kind) {
+        case CLPORT_PARAMETER_GLOBAL:
+            return parameter.variable->storage->start;
+        case CLPORT_PARAMETER_LOG:
+            return stream_.log->start;
+        case CLPORT_PARAMETER_HEAP:
+            return context_.heap->start;
+        case CLPORT_PARAMETER_SPILLED:
+            for (size_t i = 0; i < index; i++)
+                address += spill_size(kernel_.parameters[i]);
+            return stream_.spill->start + address;
+        default:
+            std::memcpy(&address, arguments_[index], sizeof address);
+            return address;
+        }
+    }
+
+    Target target_for(size_t index) const
+    {
+        const Address address = address_for(index);
+        if (pointers_ == Pointers::Raw || (pointers_ == Pointers::Svm && context_.device.cpu))
+            return {address, 0};
+
+        Memory &memory = context_.memory;
+        if (const Arena *arena = memory.arena_near(address)) {
+            if (pointers_ == Pointers::Svm)
+                return {address, 0};
+            return {address_of(cl_mem{arena->buffer}), static_cast<cl_long>(address - arena->base)};
+        }
+        if (const Pinned *pinned = memory.pinned_at(address)) {
+            if (!pinned->device_visible)
+                fail(cudaErrorNotSupported,
+                     "kernel `%s` cannot run: it is given host memory, which kernels on %s cannot reach.\n"
+                     "  Copy the data to the device, or choose another device with CLPORT_DEVICE.",
+                     kernel_.name, context_.device.name.c_str());
+            return {address, 0};
+        }
+        // What is left points nowhere, which is fine if the kernel does not use it. NVIDIA's SVM ignores a null base.
+        const Address base = pointers_ == Pointers::Svm && context_.device.nvidia ? memory.any_address() : 0;
+        return {base, static_cast<cl_long>(address - base)};
+    }
+
+    bool needs_offsets() const
+    {
+        if (pointers_ != Pointers::Raw)
+            for (size_t i = 0; i < kernel_.parameters.size(); i++)
+                if (is_global_pointer(kernel_.parameters[i]) && target_for(i).offset)
+                    return true;
+        return false;
+    }
+
+    // `local_bytes` is 0 when an adapter holds the dynamic shared memory.
+    void set_arguments(Entry &entry, bool adapted, size_t local_bytes)
+    {
+        const size_t count = kernel_.parameters.size();
+        if (entry.memory_generation != context_.memory.generation()) {
+            entry.arguments.assign(2 * count, {});
+            if (pointers_ == Pointers::Svm && (kernel_.follows_pointers || adapted))
+                declare_all_memory(entry);
+            entry.memory_generation = context_.memory.generation();
+        }
+
+        size_t next_offset = count;
+        for (size_t i = 0; i < count; i++) {
+            const Parameter &parameter = kernel_.parameters[i];
+            const cl_ulong zero = 0;
+            if (is_global_pointer(parameter)) {
+                const Target target = target_for(i);
+                set(entry, i, &target.base, sizeof target.base, pointers_ == Pointers::Svm ? As::Svm : As::Bytes);
+                if (adapted)
+                    set(entry, next_offset++, &target.offset, sizeof target.offset);
+            } else if (parameter.kind == CLPORT_PARAMETER_VALUE) {
+                set(entry, i, arguments_[i], parameter.bytes);
+            } else if (parameter.kind == CLPORT_PARAMETER_CONSTANT) {
+                const cl_mem buffer = context_.memory.buffer_of(*parameter.variable->storage);
+                set(entry, i, &buffer, sizeof buffer);
+            } else if (parameter.kind == CLPORT_PARAMETER_SHARED && local_bytes) {
+                set(entry, i, &local_bytes, sizeof local_bytes, As::LocalSize);
+            } else {
+                set(entry, i, &zero, sizeof zero);
+            }
+        }
+    }
+
+    enum class As { Bytes, Svm, LocalSize };
+
+    void set(Entry &entry, size_t index, const void *value, size_t bytes, As as = As::Bytes)
+    {
+        std::string &last = entry.arguments[index];
+        if (last.size() == bytes && std::memcmp(last.data(), value, bytes) == 0)
+            return;
+        const auto slot = static_cast<cl_uint>(index);
+        cl_int status;
+        if (as == As::Svm)
+            status = clSetKernelArgSVMPointer(entry.kernel, slot, pointer_to(*static_cast<const Address *>(value)));
+        else if (as == As::LocalSize)
+            status = clSetKernelArg(entry.kernel, slot, *static_cast<const size_t *>(value), nullptr);
+        else
+            status = clSetKernelArg(entry.kernel, slot, bytes, value);
+        if (status != CL_SUCCESS)
+            fail(cudaErrorInvalidValue,
+                 "kernel `%s` cannot run: the driver refused its argument %zu, of %zu bytes, with OpenCL error %d.\n"
+                 "  Make %s and the host code agree, or translate the program again.",
+                 kernel_.name, index + 1, bytes, status, kernel_.program->name);
+        last.assign(static_cast<const char *>(value), bytes);
+    }
+
+    // A driver need make resident only the SVM that it has been told a kernel uses.
+    void declare_all_memory(const Entry &entry)
+    {
+        const std::vector<void *> blocks = context_.memory.svm_blocks();
+        if (!blocks.empty())
+            check(clSetKernelExecInfo(entry.kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, blocks.size() * sizeof(void *),
+                                      blocks.data()),
+                  "clSetKernelExecInfo");
+    }
+
+    Context &context_;
+    const Pointers pointers_;
+    Kernel &kernel_;
+    Stream &stream_;
+    void **const arguments_;
+    bool has_log_ = false, has_heap_ = false, has_shared_ = false;
+    size_t spilled_bytes_ = 0;
+};
+
+// What <<< >>> has pushed. A plain array, because kernels may be launched after thread-local destructors have run.
+struct Pushed {
+    unsigned grid[3], block[3];
+    size_t shared_bytes;
+    cudaStream_t stream;
+};
+// An exception in a launch's arguments leaves its entry behind for good, so the stack wraps around.
+constexpr size_t PUSHED_SLOTS = 32;
+thread_local Pushed pushed[PUSHED_SLOTS];
+thread_local size_t pushed_count = 0;
+
+} // namespace
+
+size_t dynamic_shared_limit(const Device &device, const Kernel &kernel)
+{
+    if (kernel.max_dynamic_shared >= 0)
+        return kernel.max_dynamic_shared;
+    return kernel.static_shared < device.shared_bytes ? device.shared_bytes - kernel.static_shared : 0;
+}
+
+void launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments)
+{
+    Launch(context, kernel, stream, arguments).run(configuration);
+}
+
+} // namespace clport::runtime
+
+using namespace clport::runtime;
+
+cudaError_t cudaLaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+                             cudaStream_t stream)
+{
+    return with_context([&](Context &context) {
+        Kernel &kernel = find_kernel(function);
+        const Configuration configuration = {grid, block, shared_bytes};
+        check_configuration(context.device, kernel, configuration);
+        require(arguments || kernel.parameters.empty() || kernel.parameters[0].bytes == 0);
+        load_variables(context, *kernel.program);
+        launch(context, kernel, configuration, context.streams.find(stream), arguments);
+    });
+}
+
+void clport_configure(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
+{
+    pushed[pushed_count++ % PUSHED_SLOTS] = {
+        {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
+}
+
+cudaError_t clport_launch(const void *function, void **arguments)
+{
+    if (pushed_count == 0)
+        return guarded([&] {
+            fail(cudaErrorMissingConfiguration,
+                 "kernel `%s` did not run: it was called like a host function.\n  Call clport::configure(grid, block) "
+                 "first.",
+                 find_kernel(function).name);
+        });
+    const auto &[grid, block, shared_bytes, stream] = pushed[--pushed_count % PUSHED_SLOTS];
+    return cudaLaunchKernel(function, dim3(grid[0], grid[1], grid[2]), dim3(block[0], block[1], block[2]), arguments,
+                            shared_bytes, stream);
+}

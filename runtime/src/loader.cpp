@@ -1,0 +1,224 @@
+// Brings a described program onto the device when it is first used: builds it, makes its kernel objects and uploads its
+// variables.
+//
+// Some launches need an adapter, a kernel written here that calls the real one. A driver without addresses takes only
+// whole buffers, and SVM only pointers into an allocation, so an adapter adds an offset to each pointer:
+//
+//     __kernel void clport_adapter(__global char *a0, int a1, long offset0)
+//     { scale((__global void *)((ulong)a0 + offset0), a1); }
+#include <cstring>
+
+#include "compiler.h"
+#include "program.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+[[noreturn]] void refuse(const Context &context, const Kernel &kernel, const char *lack)
+{
+    fail(cudaErrorNoKernelImageForDevice,
+         "kernel `%s` of %s cannot run on %s, which lacks %s.\n  Choose another device with CLPORT_DEVICE.",
+         kernel.name, kernel.program->name, context.device.name.c_str(), lack);
+}
+
+[[noreturn]] void refuse_stale(const Kernel &kernel, const std::string &difference)
+{
+    fail(cudaErrorInvalidDeviceFunction,
+         "kernel `%s` cannot run: %s.\n  Make %s and the host code agree, or translate the program again.", kernel.name,
+         difference.c_str(), kernel.program->name);
+}
+
+// `kernel` is the one to blame if the device lacks something.
+std::string build_options(Context &context, const Kernel &kernel)
+{
+    const Device &device = context.device;
+    const unsigned flags = kernel.program->flags;
+    if (flags & CLPORT_PROGRAM_NEEDS_DOUBLE && !device.doubles)
+        refuse(context, kernel, "double precision (cl_khr_fp64)");
+
+    std::string options = formatted("-w -DCLPORT_STACK_BYTES=%zu", context.settings.stack_bytes);
+    if (device.nvidia)
+        options += " -DCLPORT_NVIDIA";
+    if (device.cpu)
+        options += " -DCLPORT_CPU";
+
+    // -cl-fast-relaxed-math would also assume away infinities and NaNs, which --use_fast_math keeps.
+    if (flags & CLPORT_PROGRAM_FAST_MATH)
+        options += " -DCLPORT_FAST_MATH -cl-mad-enable -cl-denorms-are-zero";
+    else if (device.exact_division)
+        options += " -cl-fp32-correctly-rounded-divide-sqrt";
+
+    // Real generic pointers come first: a compiler that has them may assume that different spaces never alias.
+    if (flags & CLPORT_PROGRAM_NEEDS_GENERIC) {
+        if (device.generic_standard)
+            options += formatted(" %s%s", device.generic_standard, device.nvidia ? "" : " -cl-uniform-work-group-size");
+        else if (context.service.has_flat_memory())
+            options += " -DCLPORT_FLAT_MEMORY";
+        else
+            refuse(context, kernel, "generic pointers, whose address space is chosen at run time");
+    }
+    return options;
+}
+
+ClProgram require_built(const Context &context, const Program &program, Built built)
+{
+    if (!built.program)
+        fail(cudaErrorInvalidKernelImage,
+             "the driver of %s cannot build %s, so its kernels do not run.\n"
+             "  If you edited that file, correct it. Otherwise this is a fault in clport or in the driver: report it, "
+             "and try "
+             "another device with CLPORT_DEVICE. The driver says:\n%s",
+             context.device.name.c_str(), program.name, built.log.c_str());
+    return std::move(built.program);
+}
+
+void build_program(Context &context, const Kernel &wanted)
+{
+    Program &program = *wanted.program;
+    require(!program.build_failed, cudaErrorInvalidKernelImage);
+    program.options = build_options(context, wanted);
+    Build request{program.source, program.options, context.service.pointers() == Pointers::Raw};
+    for (Kernel *kernel : program.kernels) {
+        if (kernel->max_threads)
+            request.thread_bounds += formatted("%s %zu\n", kernel->name, kernel->max_threads);
+        kernel->direct = {};
+        kernel->adapters.clear();
+    }
+    if (program.initializer)
+        program.initializer->direct = {};
+    program.described = ClProgram();
+
+    Built built = build(context.service.context, context.device, request);
+    program.build_failed = !built.program;
+    program.built = require_built(context, program, std::move(built));
+    program.stack_bytes = context.settings.stack_bytes;
+}
+
+void resolve_variables(Kernel &kernel)
+{
+    for (Parameter &parameter : kernel.parameters) {
+        if (!parameter.variable_name)
+            continue;
+        for (Variable *variable : kernel.program->variables)
+            if (std::strcmp(variable->name, parameter.variable_name) == 0)
+                parameter.variable = variable;
+        if (!parameter.variable)
+            refuse_stale(kernel, formatted("it takes the variable `%s`, which the host code does not describe",
+                                           parameter.variable_name));
+    }
+}
+
+std::string adapter_source(const Kernel &kernel, cl_kernel described, size_t shared_bytes)
+{
+    std::string parameters, offsets, arguments;
+    for (cl_uint i = 0; i < kernel.parameters.size(); i++) {
+        switch (kernel.parameters[i].kind) {
+        case CLPORT_PARAMETER_VALUE:
+        case CLPORT_PARAMETER_ZERO:
+            parameters +=
+                formatted(", %s a%u", query_text(clGetKernelArgInfo, described, i, CL_KERNEL_ARG_TYPE_NAME).c_str(), i);
+            arguments += formatted(", a%u", i);
+            break;
+        case CLPORT_PARAMETER_CONSTANT:
+            parameters += formatted(", __constant char *a%u", i);
+            arguments += formatted(", (__constant void *)a%u", i);
+            break;
+        case CLPORT_PARAMETER_SHARED:
+            parameters += formatted(shared_bytes ? ", ulong a%u" : ", __local uint4 *a%u", i);
+            arguments += shared_bytes ? ", (__local void *)clport_shared" : formatted(", (__local void *)a%u", i);
+            break;
+        default:
+            parameters += formatted(", __global char *a%u", i);
+            offsets += formatted(", long offset%u", i);
+            arguments += formatted(", (__global void *)((ulong)a%u + offset%u)", i, i);
+        }
+    }
+    const std::string array = shared_bytes ? formatted("__local uint4 clport_shared[%zu];", shared_bytes / 16) : "";
+    return formatted("%s\n__kernel void clport_adapter(%s%s)\n{ %s %s(%s); }\n", kernel.program->source,
+                     parameters.c_str() + 2, offsets.c_str(), array.c_str(), kernel.name, arguments.c_str() + 2);
+}
+
+} // namespace
+
+Entry &direct_entry(Context &context, Kernel &kernel)
+{
+    Program &program = *kernel.program;
+    if (!program.built || (kernel.recurses && program.stack_bytes != context.settings.stack_bytes))
+        build_program(context, kernel);
+    if (kernel.direct.kernel)
+        return kernel.direct;
+
+    if (kernel.follows_pointers && context.service.pointers() == Pointers::Offsets)
+        refuse(context, kernel,
+               "shared virtual memory, and so cannot follow device pointers that are stored in memory or in a struct");
+    resolve_variables(kernel);
+    ClKernel created = create_kernel(program.built, kernel.name);
+    if (!created)
+        refuse_stale(kernel, "the OpenCL source has no kernel of that name");
+    cl_uint count = 0;
+    check(clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
+    if (count != kernel.parameters.size())
+        refuse_stale(kernel,
+                     formatted("it has %u parameters, but the host code passes %zu", count, kernel.parameters.size()));
+    kernel.direct.kernel = std::move(created);
+    return kernel.direct;
+}
+
+Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
+{
+    Entry &entry = kernel.adapters[shared_bytes];
+    if (entry.kernel)
+        return entry;
+    Program &program = *kernel.program;
+    const cl_context cl = context.service.context;
+    if (!program.described)
+        program.described = require_built(
+            context, program,
+            build_from_source(cl, context.device, program.source, program.options + " -cl-kernel-arg-info"));
+
+    Build request{adapter_source(kernel, create_kernel(program.described, kernel.name), shared_bytes), program.options,
+                  context.service.pointers() == Pointers::Raw};
+    if (kernel.max_threads)
+        request.thread_bounds = formatted("clport_adapter %zu\n", kernel.max_threads);
+    entry.kernel = create_kernel(require_built(context, program, build(cl, context.device, request)), "clport_adapter");
+    return entry;
+}
+
+void load_variables(Context &context, Program &program)
+{
+    if (program.loaded == context.resets + 1)
+        return;
+    if (program.initializer)
+        direct_entry(context, *program.initializer);
+
+    std::vector<Allocation *> allocated;
+    try {
+        for (Variable *variable : program.variables) {
+            variable->storage = &context.memory.allocate(variable->bytes ? variable->bytes : 1, Owner::Runtime);
+            allocated.push_back(variable->storage);
+            if (variable->initial.empty())
+                context.service.clear(variable->storage->place(), variable->storage->bytes);
+            else
+                context.service.write(variable->storage->place(), variable->initial.data(), variable->bytes);
+        }
+        if (program.initializer) {
+            // A stream of its own keeps it from waiting for other work. The lock stays held, so nobody gets ahead.
+            Stream &stream = context.streams.create(false);
+            stream.destroyed = true;
+            launch(context, *program.initializer, {dim3(1), dim3(1), 0}, stream, nullptr);
+            check_wait(clFinish(stream.queue), "clFinish");
+            context.streams.note_completed(stream.handle, stream.submitted);
+            context.streams.destroy(stream);
+        }
+    } catch (const Failure &failure) {
+        for (Allocation *allocation : allocated)
+            context.memory.release(*allocation);
+        fail(failure.error, "the device variables of %s could not be set up: %s", program.name,
+             cudaGetErrorString(failure.error));
+    }
+    program.loaded = context.resets + 1;
+}
+
+} // namespace clport::runtime

@@ -1,0 +1,97 @@
+// The programs, kernels and device variables that translated files have described.
+#ifndef CLPORT_PROGRAM_REGISTRY_H
+#define CLPORT_PROGRAM_REGISTRY_H
+
+#include "clport/runtime.h"
+#include "context.h"
+
+namespace clport::runtime
+{
+
+using Program = clport_program;
+using Kernel = clport_kernel;
+
+struct Variable {
+    Program *program;
+    const void *shadow;
+    size_t bytes;
+    const char *name, *symbol;
+    std::string initial;           // empty for all zeros
+    Allocation *storage = nullptr; // valid once its program has been loaded
+};
+
+struct Parameter {
+    clport_parameter_kind kind;
+    size_t bytes;
+    const char *variable_name;
+    Variable *variable = nullptr;
+};
+
+// An OpenCL kernel object, and what its arguments were last set to.
+struct Entry {
+    ClKernel kernel;
+    std::vector<std::string> arguments;
+    unsigned long memory_generation = 0;
+};
+
+} // namespace clport::runtime
+
+struct clport_kernel {
+    clport_program *program;
+    const void *function;
+    const char *name;
+    std::vector<clport::runtime::Parameter> parameters{};
+    size_t static_shared = 0, max_threads = 0;
+    bool follows_pointers = false, recurses = false;
+    long max_dynamic_shared = -1; // as set by cudaFuncSetAttribute
+    int carveout = cudaSharedmemCarveoutDefault;
+
+    // The kernel as written, and its adapters by their bytes of static shared memory.
+    clport::runtime::Entry direct{};
+    std::map<size_t, clport::runtime::Entry> adapters{};
+};
+
+struct clport_program {
+    const char *name, *source;
+    int architecture = 0;
+    unsigned flags = 0;
+    std::vector<clport_kernel *> kernels{};
+    std::vector<clport::runtime::Variable *> variables{};
+    clport_kernel *initializer = nullptr;
+
+    clport::runtime::ClProgram built{}, described{};
+    std::string options{};
+    bool build_failed = false;
+    size_t stack_bytes = 0; // that it was built for
+    unsigned loaded = 0;    // one more than Context::resets while its variables are on the device
+};
+
+namespace clport::runtime
+{
+
+// registry.cpp. The first two fail as CUDA does when there is no such thing.
+Kernel &find_kernel(const void *function);
+Variable &find_variable(Context &context, const void *symbol);
+// The __CUDA_ARCH__ that the device must appear to have.
+int translated_architecture();
+
+// loader.cpp
+// Puts the program's variables on the device, unless they are there.
+void load_variables(Context &context, Program &program);
+// Builds what is needed, and returns the kernel as written.
+Entry &direct_entry(Context &context, Kernel &kernel);
+// Returns a kernel that calls this one. It takes each pointer as a base and, after the other parameters, an offset.
+// With `shared_bytes`, it passes a static array of that size as the dynamic shared memory.
+Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes);
+
+// launch.cpp
+struct Configuration {
+    dim3 grid, block;
+    size_t shared_bytes;
+};
+void launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments);
+size_t dynamic_shared_limit(const Device &device, const Kernel &kernel);
+
+} // namespace clport::runtime
+
+#endif

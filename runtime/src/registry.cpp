@@ -1,0 +1,179 @@
+// Collects the descriptions of programs, and finds kernels and variables by their host addresses.
+//
+// Descriptions are never freed. A template's kernel may be described by several files, of which the first is used.
+#include <cstring>
+
+#include "program.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+constexpr int DEFAULT_ARCHITECTURE = 700;
+
+struct Registry {
+    std::vector<Program *> programs;
+    std::map<const void *, Kernel *> kernels;
+    std::map<const void *, Variable *> variables;
+    // Programs come and go in bursts, at start and exit, so the two maps are made when next needed.
+    bool indexed = false;
+};
+
+Registry &registry()
+{
+    static Registry &the_registry = *new Registry;
+    return the_registry;
+}
+
+const Registry &indexed_registry()
+{
+    Registry &known = registry();
+    if (!known.indexed) {
+        known.kernels.clear();
+        known.variables.clear();
+        for (Program *program : known.programs) {
+            for (Kernel *kernel : program->kernels)
+                known.kernels.emplace(kernel->function, kernel);
+            for (Variable *variable : program->variables)
+                if (variable->shadow)
+                    known.variables.emplace(variable->shadow, variable);
+        }
+        known.indexed = true;
+    }
+    return known;
+}
+
+bool all_zero(const char *bytes, size_t count)
+{
+    return !count || (!bytes[0] && !std::memcmp(bytes, bytes + 1, count - 1));
+}
+
+} // namespace
+
+Kernel &find_kernel(const void *function)
+{
+    const auto &kernels = indexed_registry().kernels;
+    const auto found = kernels.find(function);
+    if (found == kernels.end())
+        fail(cudaErrorInvalidDeviceFunction,
+             "the kernel at host address %p cannot run: this kernel, or this instantiation of a kernel template, was "
+             "not translated.\n"
+             "  Translate the program again from CUDA source that uses it.",
+             function);
+    return *found->second;
+}
+
+Variable &find_variable(Context &context, const void *symbol)
+{
+    const Registry &known = indexed_registry();
+    if (const auto found = known.variables.find(symbol); found != known.variables.end())
+        return *found->second;
+
+    // Passing a device pointer is a common mistake, and it cannot be read as a name.
+    require(symbol && !context.memory.arena_near(address_of(symbol)), cudaErrorInvalidSymbol);
+    for (const Program *program : known.programs)
+        for (Variable *variable : program->variables)
+            if (std::strcmp(variable->symbol, static_cast<const char *>(symbol)) == 0)
+                return *variable;
+    fail(cudaErrorInvalidSymbol);
+}
+
+int translated_architecture()
+{
+    for (const Program *program : registry().programs)
+        if (program->architecture)
+            return program->architecture;
+    return DEFAULT_ARCHITECTURE;
+}
+
+} // namespace clport::runtime
+
+using namespace clport::runtime;
+
+clport_program *clport_program_create(const char *name, const char *source) { return new Program{name, source}; }
+
+void clport_program_set_flag(clport_program *program, clport_program_flag flag) { program->flags |= flag; }
+
+void clport_program_set_architecture(clport_program *program, int architecture)
+{
+    program->architecture = architecture;
+}
+
+void clport_program_add_variable(clport_program *program, const void *shadow, size_t bytes, const char *name,
+                                 const char *symbol)
+{
+    auto *variable = new Variable{program, shadow, bytes, name, symbol ? symbol : name, {}};
+    if (const auto *initial = static_cast<const char *>(shadow); initial && !all_zero(initial, bytes))
+        variable->initial.assign(initial, bytes);
+    program->variables.push_back(variable);
+}
+
+clport_kernel *clport_program_add_kernel(clport_program *program, const void *function, const char *name)
+{
+    program->kernels.push_back(new Kernel{program, function, name});
+    return program->kernels.back();
+}
+
+clport_kernel *clport_program_add_initializer(clport_program *program, const char *name)
+{
+    return program->initializer = new Kernel{program, nullptr, name};
+}
+
+void clport_program_register(clport_program *program)
+{
+    finish_work_when_thread_exits();
+    guarded([&] {
+        registry().programs.push_back(program);
+        registry().indexed = false;
+    });
+}
+
+void clport_program_unregister(clport_program *program)
+{
+    // During exit the code stays where it is, and other files' destructors may yet use it.
+    if (exiting() || this_thread_holds_lock())
+        return;
+    guarded([&] {
+        std::vector<Program *> &programs = registry().programs;
+        for (size_t i = programs.size(); i-- > 0;)
+            if (programs[i] == program)
+                programs.erase(programs.begin() + i);
+        registry().indexed = false;
+    });
+}
+
+int clport_is_variable(const void *shadow)
+{
+    bool found = false;
+    guarded([&] { found = indexed_registry().variables.count(shadow); });
+    return found;
+}
+
+void clport_kernel_add_parameter(clport_kernel *kernel, clport_parameter_kind kind, size_t bytes, const char *variable)
+{
+    kernel->parameters.push_back({kind, bytes, variable});
+}
+
+void clport_kernel_spill(clport_kernel *kernel, size_t parameter)
+{
+    kernel->parameters.at(parameter).kind = CLPORT_PARAMETER_SPILLED;
+}
+
+void clport_kernel_set_fact(clport_kernel *kernel, clport_kernel_fact fact, size_t value)
+{
+    switch (fact) {
+    case CLPORT_KERNEL_STATIC_SHARED:
+        kernel->static_shared = value;
+        break;
+    case CLPORT_KERNEL_MAX_THREADS:
+        kernel->max_threads = value;
+        break;
+    case CLPORT_KERNEL_FOLLOWS_POINTERS:
+        kernel->follows_pointers = value;
+        break;
+    case CLPORT_KERNEL_RECURSES:
+        kernel->recurses = value;
+        break;
+    }
+}

@@ -1,0 +1,247 @@
+// Each stream is an in-order OpenCL queue. CUDA's legacy stream also waits for every blocking stream, and they for it.
+// Those waits are put in just before an operation, and only for work that is neither done nor waited for already.
+#include <cstring>
+
+#include "context.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+// CUDA also returns at once from copies up to this size.
+constexpr size_t LARGEST_STAGED = 64 * KB;
+constexpr size_t STAGING_BYTES = 512 * KB;
+
+struct PerThreadStream {
+    cudaStream_t handle = nullptr;
+    ~PerThreadStream()
+    {
+        if (handle && !exiting())
+            cudaStreamDestroy(handle);
+    }
+};
+
+} // namespace
+
+bool has_completed(cl_event event)
+{
+    cl_int state = CL_QUEUED;
+    check_wait(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr),
+               "clGetEventInfo");
+    check_wait(state < 0 ? state : CL_SUCCESS, "clGetEventInfo");
+    return state == CL_COMPLETE;
+}
+
+Stream &Streams::create(bool blocking)
+{
+    ClQueue queue = context_.service.create_queue(CL_QUEUE_PROFILING_ENABLE);
+    const Address handle = new_handle();
+    Stream &stream = streams_[handle];
+    stream.queue = std::move(queue);
+    stream.handle = handle;
+    stream.blocking = blocking;
+    // A staged cudaMemcpy has returned, so the program takes its data to be there, whichever stream looks.
+    if (!blocking && legacy_ && legacy_->last_staged > legacy_->completed)
+        wait_for(stream, tail(*legacy_));
+    return stream;
+}
+
+void Streams::destroy(Stream &stream)
+{
+    stream.destroyed = true;
+    remove_finished();
+}
+
+void Streams::remove_finished()
+{
+    for (auto entry = streams_.begin(); entry != streams_.end();) {
+        Stream &stream = entry->second;
+        if (!stream.destroyed || stream.waiters || !is_done(stream)) {
+            ++entry;
+            continue;
+        }
+        if (stream.staging)
+            context_.memory.release(*stream.staging);
+        for (Allocation *allocation : {stream.spill, stream.log})
+            if (allocation)
+                context_.memory.release(*allocation);
+        entry = streams_.erase(entry);
+    }
+}
+
+Stream &Streams::legacy()
+{
+    if (!legacy_)
+        legacy_ = &create(true);
+    return *legacy_;
+}
+
+Stream &Streams::find(cudaStream_t handle)
+{
+    if (handle == nullptr || handle == cudaStreamLegacy)
+        return legacy();
+    if (handle == cudaStreamPerThread) {
+        static thread_local PerThreadStream own;
+        if (!streams_.count(address_of(own.handle)))
+            own.handle = static_cast<cudaStream_t>(pointer_to(create(true).handle));
+        handle = own.handle;
+    }
+    const auto found = streams_.find(address_of(handle));
+    require(found != streams_.end() && !found->second.destroyed, cudaErrorInvalidResourceHandle);
+    return found->second;
+}
+
+bool Streams::any_non_blocking() const
+{
+    for (const auto &[handle, stream] : streams_)
+        if (!stream.blocking)
+            return true;
+    return false;
+}
+
+cl_command_queue Streams::submit(Stream &stream)
+{
+    if (&stream == legacy_) {
+        for (auto &[handle, other] : streams_) {
+            if (&other == legacy_ || !other.blocking || other.submitted <= other.completed ||
+                other.submitted <= other.followed_by_legacy)
+                continue;
+            wait_for(stream, tail(other));
+            other.followed_by_legacy = other.submitted;
+            other.followed_at = stream.submitted + 1;
+        }
+    } else if (stream.blocking && legacy_ && legacy_->submitted > legacy_->completed &&
+               legacy_->submitted > stream.follows_legacy) {
+        wait_for(stream, tail(*legacy_));
+        stream.follows_legacy = legacy_->submitted;
+    }
+    stream.submitted++;
+    return stream.queue;
+}
+
+ClEvent Streams::mark(Stream &stream)
+{
+    cl_event event = nullptr;
+    check(clEnqueueMarkerWithWaitList(stream.queue, 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
+    ClEvent marker(event);
+    check(clFlush(stream.queue), "clFlush");
+    return marker;
+}
+
+cl_event Streams::tail(Stream &stream)
+{
+    if (!stream.tail || stream.tail_serial != stream.submitted) {
+        stream.tail = mark(stream);
+        stream.tail_serial = stream.submitted;
+    }
+    return stream.tail;
+}
+
+void Streams::wait_for(Stream &stream, cl_event event)
+{
+    check(clEnqueueBarrierWithWaitList(stream.queue, 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
+}
+
+bool Streams::stage_write(Stream &stream, Place to, const void *from, size_t bytes)
+{
+    if (stream.completed >= stream.last_staged)
+        stream.staged_bytes = 0;
+    if (bytes > LARGEST_STAGED || stream.staged_bytes + bytes > STAGING_BYTES)
+        return false;
+    if (!stream.staging)
+        stream.staging = &context_.memory.pin(STAGING_BYTES, Owner::Runtime);
+    void *copy = std::memcpy(pointer_to(stream.staging->start + stream.staged_bytes), from, bytes);
+    check(clEnqueueWriteBuffer(stream.queue, to.buffer, CL_FALSE, to.offset, bytes, copy, 0, nullptr, nullptr),
+          "clEnqueueWriteBuffer");
+    stream.staged_bytes += round_up(bytes, 64);
+    stream.last_staged = stream.submitted;
+    return true;
+}
+
+void Streams::finish(Stream &stream)
+{
+    if (stream.completed < stream.submitted)
+        block_on(stream, "clFinish", [&] { return clFinish(stream.queue); });
+}
+
+void Streams::synchronize(Stream &stream)
+{
+    if (&stream == legacy_ && streams_.size() > 1)
+        submit(stream);
+    finish(stream);
+}
+
+void Streams::synchronize_all()
+{
+    // Streams may come and go during each wait, so no iterator is kept.
+    for (auto entry = streams_.begin(); entry != streams_.end();) {
+        const Address handle = entry->first;
+        finish(entry->second);
+        entry = streams_.upper_bound(handle);
+    }
+    remove_finished();
+}
+
+bool Streams::is_done(Stream &stream)
+{
+    if (stream.completed < stream.submitted && has_completed(tail(stream)))
+        note_completed(stream, stream.submitted);
+    if (stream.completed < stream.submitted)
+        return false;
+    if (&stream == legacy_)
+        for (auto &[handle, other] : streams_)
+            if (&other != legacy_ && other.blocking && !is_done(other))
+                return false;
+    return true;
+}
+
+void Streams::note_completed(Address handle, Serial serial)
+{
+    if (const auto found = streams_.find(handle); found != streams_.end())
+        note_completed(found->second, serial);
+}
+
+void Streams::note_completed(Stream &stream, Serial serial)
+{
+    if (serial <= stream.completed)
+        return;
+    stream.completed = serial;
+
+    // What this stream waited for is done too, and printed first.
+    if (&stream == legacy_) {
+        for (auto &[handle, other] : streams_)
+            if (&other != legacy_ && other.followed_at <= serial)
+                note_completed(other, other.followed_by_legacy);
+    } else if (legacy_ && serial == stream.submitted) {
+        note_completed(*legacy_, stream.follows_legacy);
+    }
+
+    if (stream.last_heap_use && stream.last_heap_use <= serial) {
+        stream.last_heap_use = 0;
+        warn_if_heap_ran_out(context_);
+    }
+    if (stream.last_logged && stream.last_logged <= serial) {
+        stream.last_logged = 0;
+        drain_log(context_, *stream.log);
+    }
+}
+
+bool Streams::has_unread_log() const
+{
+    for (const auto &[handle, stream] : streams_)
+        if (stream.last_logged || stream.last_heap_use)
+            return true;
+    return false;
+}
+
+void Streams::clear()
+{
+    for (const auto &[handle, stream] : streams_)
+        clFinish(stream.queue);
+    events.clear();
+    streams_.clear();
+    legacy_ = nullptr;
+}
+
+} // namespace clport::runtime

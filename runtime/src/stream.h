@@ -1,0 +1,114 @@
+// Streams and events, and the ordering between streams.
+#ifndef CLPORT_STREAM_H
+#define CLPORT_STREAM_H
+
+#include "memory.h"
+
+namespace clport::runtime
+{
+
+// Counts the operations put into one stream. Comparing counts says what is done and what is ordered without asking the
+// driver, so OpenCL events are made only where two streams meet.
+using Serial = unsigned long long;
+
+struct Stream {
+    ClQueue queue;
+    Address handle = 0;
+    bool blocking = true;
+    Serial submitted = 0, completed = 0;
+
+    // For a blocking stream: how much of the legacy stream it has waited for, how much of it the legacy stream has
+    // waited for, and at which operation of its own.
+    Serial follows_legacy = 0, followed_by_legacy = 0, followed_at = 0;
+
+    ClEvent tail;
+    Serial tail_serial = 0;
+
+    // These belong to the stream so that its order protects them. Each is made when first needed.
+    Pinned *staging = nullptr;
+    size_t staged_bytes = 0;
+    Serial last_staged = 0;
+    Allocation *spill = nullptr;
+    Allocation *log = nullptr;
+    Serial last_logged = 0, last_heap_use = 0; // 0 when there is nothing to look at
+
+    // A destroyed stream lives on until its work is done and no thread waits for it.
+    bool destroyed = false;
+    int waiters = 0;
+};
+
+struct Event {
+    bool timed = true;
+    ClEvent marker; // null until recorded
+    Address stream = 0;
+    Serial serial = 0;
+};
+
+struct Context;
+
+class Streams
+{
+public:
+    explicit Streams(Context &context) : context_(context) {}
+
+    Stream &create(bool blocking);
+    void destroy(Stream &stream);
+    // Understands the default streams' handles, and fails on a stale one.
+    Stream &find(cudaStream_t handle);
+    Stream &legacy();
+    bool any_non_blocking() const;
+
+    // Call once before enqueueing each operation. It applies the legacy stream's ordering.
+    cl_command_queue submit(Stream &stream);
+    // An event that completes with all that is in the stream now. It has been sent to the device.
+    ClEvent mark(Stream &stream);
+    void wait_for(Stream &stream, cl_event event);
+
+    // Enqueues a write from a copy of `from`, if that is small and there is room, so that nobody need wait for it.
+    bool stage_write(Stream &stream, Place to, const void *from, size_t bytes);
+
+    // Runs `call`, which blocks until all that is in the stream is done, without the lock. Then reports what the
+    // kernels logged.
+    template <class Call> void block_on(Stream &stream, const char *name, Call call)
+    {
+        const Serial serial = stream.submitted;
+        stream.waiters++;
+        const cl_int status = without_lock(call);
+        stream.waiters--;
+        check_wait(status, name);
+        note_completed(stream, serial);
+    }
+
+    void synchronize(Stream &stream);
+    void synchronize_all();
+    bool is_done(Stream &stream);
+    // Takes note that a stream, if it still exists, has been seen to reach `serial`.
+    void note_completed(Address handle, Serial serial);
+    // Whether a kernel may have printed something that has not been shown.
+    bool has_unread_log() const;
+
+    // Forgets every stream and event. Their memory is left to Memory::release_all.
+    void clear();
+
+    std::map<Address, Event> events;
+    // Handles are never used twice, so a stale one is always recognised.
+    Address new_handle() { return last_handle_ += 16; }
+
+private:
+    void finish(Stream &stream);
+    void note_completed(Stream &stream, Serial serial);
+    cl_event tail(Stream &stream);
+    void remove_finished();
+
+    Context &context_;
+    std::map<Address, Stream> streams_;
+    Stream *legacy_ = nullptr;
+    Address last_handle_ = 0x1000;
+};
+
+// Asks without waiting.
+bool has_completed(cl_event event);
+
+} // namespace clport::runtime
+
+#endif
