@@ -11,6 +11,7 @@
 
 #include "../vector_functions.h"
 
+#include "device_builtins.h"
 #include "device_libc.h"
 #include "device_math.h"
 #include "device_math_extras.h"

@@ -5,13 +5,12 @@
 #include "../host_defines.h"
 #include "device_annotations.h"
 
-// These saturate, and give CUDA's answer for a NaN, which depends on the types. The helpers round towards zero.
+// These saturate, and give CUDA's answer for a NaN, which depends on the types.
 #define CLPORT_TO_INTEGER(Result, name, T, helper)                                                                     \
-    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "(rint($0))") Result name##_rn(T x);                            \
-    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper)                                                                \
-    Result name##_rz(T x);                                                                                             \
-    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "(ceil($0))") Result name##_ru(T x);                            \
-    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "(floor($0))") Result name##_rd(T x);
+    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "_rn") Result name##_rn(T x);                                   \
+    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "_rz") Result name##_rz(T x);                                   \
+    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "_ru") Result name##_ru(T x);                                   \
+    CLPORT_INTRINSIC CLPORT_FROM("convert.clh", helper "_rd") Result name##_rd(T x);
 
 #define CLPORT_TO_REAL(Result, name, T)                                                                                \
     CLPORT_INTRINSIC CLPORT_AS("(" #Result ")$0") Result name##_rn(T x);                                               \

@@ -15,9 +15,9 @@ CLPORT_FAST(log10) __log10f(float x);
 CLPORT_FAST(sin) __sinf(float x);
 CLPORT_FAST(cos) __cosf(float x);
 CLPORT_FAST(tan) __tanf(float x);
+CLPORT_FAST(tanh) __tanhf(float x);
 CLPORT_FAST(pow) __powf(float x, float y);
 CLPORT_FAST(divide) __fdividef(float x, float y);
-CLPORT_INTRINSIC CLPORT_AS("tanh") float __tanhf(float x);
 CLPORT_INTRINSIC CLPORT_FROM("fast_math.clh", "clport_saturate") float __saturatef(float x);
 
 CLPORT_INTRINSIC inline void __sincosf(float x, float *sine, float *cosine)

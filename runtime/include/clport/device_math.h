@@ -71,7 +71,6 @@ CLPORT_UNARY(rint)
 CLPORT_UNARY(round)
 CLPORT_UNARY(sinh)
 CLPORT_UNARY(sqrt)
-CLPORT_UNARY(tanh)
 CLPORT_UNARY(tgamma)
 CLPORT_UNARY(trunc)
 CLPORT_UNARY_AS(nearbyint, CLPORT_AS("rint"), "rint")
@@ -82,6 +81,7 @@ CLPORT_UNARY_AS(log10, CLPORT_MAYBE_FAST(log10), "log10")
 CLPORT_UNARY_AS(log2, CLPORT_MAYBE_FAST(log2), "log2")
 CLPORT_UNARY_AS(sin, CLPORT_MAYBE_FAST(sin), "sin")
 CLPORT_UNARY_AS(tan, CLPORT_MAYBE_FAST(tan), "tan")
+CLPORT_UNARY_AS(tanh, CLPORT_MAYBE_FAST(tanh), "tanh")
 
 CLPORT_BINARY(atan2)
 CLPORT_BINARY(copysign)
@@ -156,11 +156,12 @@ CLPORT_COMPARE(isunordered)
     CLPORT_IN_STD(name) CLPORT_IN_STD(name##f)
 
 CLPORT_TO_INTEGER(int, ilogb, "math.clh", "clport_ilogbf", "clport_ilogb")
-CLPORT_TO_INTEGER(long, lrint, "convert.clh", "clport_float_to_long(rint($0))", "clport_double_to_long(rint($0))")
-CLPORT_TO_INTEGER(long long, llrint, "convert.clh", "clport_float_to_long(rint($0))", "clport_double_to_long(rint($0))")
-CLPORT_TO_INTEGER(long, lround, "convert.clh", "clport_float_to_long(round($0))", "clport_double_to_long(round($0))")
-CLPORT_TO_INTEGER(long long, llround, "convert.clh", "clport_float_to_long(round($0))",
-                  "clport_double_to_long(round($0))")
+CLPORT_TO_INTEGER(long, lrint, "convert.clh", "clport_float_to_long_rn", "clport_double_to_long_rn")
+CLPORT_TO_INTEGER(long long, llrint, "convert.clh", "clport_float_to_long_rn", "clport_double_to_long_rn")
+CLPORT_TO_INTEGER(long, lround, "convert.clh", "clport_float_to_long_rz(round($0))",
+                  "clport_double_to_long_rz(round($0))")
+CLPORT_TO_INTEGER(long long, llround, "convert.clh", "clport_float_to_long_rz(round($0))",
+                  "clport_double_to_long_rz(round($0))")
 
 // Scaling by a power of two.
 

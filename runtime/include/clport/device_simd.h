@@ -14,24 +14,23 @@
     CLPORT_INTRINSIC CLPORT_FROM("simd.clh", text)                                                                     \
     unsigned name(unsigned a, unsigned b);
 
-// A vector comparison sets every bit of a true lane; the __vset functions keep only the lowest.
-#define CLPORT_LANES_COMPARE(suffix, op, V, ones)                                                                      \
+// A vector comparison makes a true lane -1, where the __vset functions want 1.
+#define CLPORT_LANES_COMPARE(suffix, op, V)                                                                            \
     CLPORT_LANES_OPERATOR(__vcmp##suffix, op, V)                                                                       \
-    CLPORT_INTRINSIC CLPORT_AS("(as_uint(as_" V "($0) " op " as_" V "($1)) & " ones                                    \
-                               ")") unsigned __vset##suffix(unsigned a, unsigned b);
+    CLPORT_LANES_2(__vset##suffix, "-(as_" V "($0) " op " as_" V "($1))")
 
 // `suffix` is the sign and the number of lanes, such as s4.
-#define CLPORT_LANES_WITH_SIGN(suffix, n, V, ones)                                                                     \
+#define CLPORT_LANES_WITH_SIGN(suffix, n, V)                                                                           \
     CLPORT_LANES_CALL(__vmin##suffix, "min", V)                                                                        \
     CLPORT_LANES_CALL(__vmax##suffix, "max", V)                                                                        \
     CLPORT_LANES_CALL(__vabsdiff##suffix, "abs_diff", V)                                                               \
     CLPORT_LANES_HELPER(__vsad##suffix, "clport_sum_lanes" #n "(abs_diff(as_" V "($0), as_" V "($1)))")                \
-    CLPORT_LANES_COMPARE(lt##suffix, "<", V, ones)                                                                     \
-    CLPORT_LANES_COMPARE(le##suffix, "<=", V, ones)                                                                    \
-    CLPORT_LANES_COMPARE(gt##suffix, ">", V, ones)                                                                     \
-    CLPORT_LANES_COMPARE(ge##suffix, ">=", V, ones)
+    CLPORT_LANES_COMPARE(lt##suffix, "<", V)                                                                           \
+    CLPORT_LANES_COMPARE(le##suffix, "<=", V)                                                                          \
+    CLPORT_LANES_COMPARE(gt##suffix, ">", V)                                                                           \
+    CLPORT_LANES_COMPARE(ge##suffix, ">=", V)
 
-#define CLPORT_LANES(n, V, ones)                                                                                       \
+#define CLPORT_LANES(n, V)                                                                                             \
     CLPORT_LANES_1(__vabs##n, "abs(as_" V "($0))")                                                                     \
     CLPORT_LANES_1(__vabsss##n, "convert_" V "_sat(abs(as_" V "($0)))")                                                \
     CLPORT_LANES_1(__vneg##n, "-as_u" V "($0)")                                                                        \
@@ -45,13 +44,13 @@
     CLPORT_LANES_CALL(__vhaddu##n, "hadd", "u" V)                                                                      \
     CLPORT_LANES_CALL(__vavgu##n, "rhadd", "u" V)                                                                      \
     CLPORT_LANES_HELPER(__vavgs##n, "clport_vavgs" #n)                                                                 \
-    CLPORT_LANES_COMPARE(eq##n, "==", V, ones)                                                                         \
-    CLPORT_LANES_COMPARE(ne##n, "!=", V, ones)                                                                         \
-    CLPORT_LANES_WITH_SIGN(s##n, n, V, ones)                                                                           \
-    CLPORT_LANES_WITH_SIGN(u##n, n, "u" V, ones)
+    CLPORT_LANES_COMPARE(eq##n, "==", V)                                                                               \
+    CLPORT_LANES_COMPARE(ne##n, "!=", V)                                                                               \
+    CLPORT_LANES_WITH_SIGN(s##n, n, V)                                                                                 \
+    CLPORT_LANES_WITH_SIGN(u##n, n, "u" V)
 
-CLPORT_LANES(2, "short2", "0x00010001u")
-CLPORT_LANES(4, "char4", "0x01010101u")
+CLPORT_LANES(2, "short2")
+CLPORT_LANES(4, "char4")
 
 #define CLPORT_DOT(name, T, A, B, helper, word)                                                                        \
     CLPORT_INTRINSIC CLPORT_FROM("simd.clh", helper)                                                                   \
