@@ -100,7 +100,8 @@ fn link_sources(parts: &Path, checkout: &Path) -> Result {
 fn make(parts: &Path) -> Result {
     // The lock keeps apart the builds of two profiles, which cargo lets run at once.
     let mut make = Command::new("flock");
-    make.args(["lock", "make", "--silent", "--keep-going", "--file=parts/parts.mk"]).arg(format!("--jobs={}", env::var("NUM_JOBS")?));
+    make.args(["lock", "make", "--silent", "--keep-going", "--file=parts/parts.mk"])
+        .arg(format!("--jobs={}", env::var("NUM_JOBS")?));
     run(make.current_dir(parts).env_remove("MAKEFLAGS").env_remove("MFLAGS"))
         .map_err(|complaint| format!("clport's C++ did not build:\n\n{complaint}"))?;
     for line in String::from_utf8_lossy(&fs::read(parts.join("warnings"))?).lines() {

@@ -61,7 +61,7 @@ pub fn without_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text)
 }
 
-pub fn includes(text: &[u8]) -> impl Iterator<Item = Include<'_>> {
+pub fn includes(text: &[u8]) -> impl DoubleEndedIterator<Item = Include<'_>> {
     directives(text).into_iter().filter_map(|directive| directive.include())
 }
 

@@ -31,7 +31,7 @@ impl Mirror {
             translated.insert(file.origin.canonicalize()?, &file.bytes);
         }
 
-        // A stack, so the source is taken first and gives the headers their spellings.
+        // A stack, filled so that files are met in the compiler's order and get the spelling that it would see first.
         let mut pending: Vec<_> = host_files().map(|file| file.origin.clone()).collect();
         pending.extend(options.forced_includes.iter().cloned().chain([source.to_owned()]));
         let mut written = BTreeMap::new();
@@ -52,7 +52,7 @@ impl Mirror {
                 written.insert(real, place);
                 mirror.files.push(path.clone());
             }
-            for include in includes(&text) {
+            for include in includes(&text).rev() {
                 let beside = include.is_quoted.then(|| folder_of(&path));
                 let folders = beside.into_iter().chain(options.include_folders.iter().map(PathBuf::as_path));
                 pending.extend(folders.map(|folder| folder.join(include.name)).find(|path| path.is_file()));

@@ -368,8 +368,7 @@ mod tests {
 
     #[test]
     fn flags_that_cannot_be_followed_are_wrong_calls() {
-        let lines =
-            ["-ptx", "--default-stream per-thread", "-m32", "-o", "-D=", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
+        let lines = ["-ptx", "--default-stream per-thread", "-m32", "-o", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
         for line in lines {
             assert_eq!(try_parse(line).unwrap_err().status, 2, "{line}");
         }

@@ -1,0 +1,148 @@
+//! What `clport translate` promises of a port as a whole: its layout, its build, and the safety of what is in it.
+
+mod support;
+
+use std::fs;
+use support::{ANSWER, CLANG, Driver, GCC, Project, finish};
+
+/// Replaces the answer's `6 * 7` by another expression.
+fn answering(expression: &str) -> String {
+    ANSWER.replace("6 * 7", expression)
+}
+
+#[test]
+fn a_port_needs_nothing_but_itself_and_its_program_runs_anywhere() {
+    for compiler in [GCC, CLANG] {
+        let project = Project::with(&[("app.cu", ANSWER)]);
+        project.clport("translate app.cu -o written").succeeds();
+        fs::remove_file(project.path("app.cu")).unwrap();
+        fs::rename(project.path("written"), project.path("port")).unwrap();
+        finish(project.command("cmake", "-S port -B port/build").env("CXX", compiler)).succeeds();
+        project.rebuild_port();
+
+        fs::rename(project.path("port/build/app"), project.path("app")).unwrap();
+        fs::remove_dir_all(project.path("port")).unwrap();
+        project.run_on(Driver::Pocl, "./app").succeeds().prints("42\n");
+    }
+}
+
+#[test]
+fn edits_to_kernels_and_to_their_headers_change_the_program() {
+    let project = Project::with(&[("app.cu", ANSWER)]);
+    project.clport("translate app.cu -o port").succeeds();
+    project.build_port(GCC);
+    let rebuilt_prints = |text| {
+        project.rebuild_port();
+        project.run_on(Driver::Pocl, "port/build/app").succeeds().prints(text);
+    };
+    project.write("port/more.clh", "#define MORE 8\n");
+    project.write(
+        "port/app.cl",
+        format!("#include \"more.clh\"\n{}", project.read("port/app.cl").replace("6 * 7", "6 * MORE")),
+    );
+    rebuilt_prints("48\n");
+    project.edit("port/more.clh", "8", "9");
+    rebuilt_prints("54\n");
+}
+
+#[test]
+fn host_and_kernels_share_the_definitions_and_assertions_stay_on() {
+    let source = answering("SCALE * 7")
+        .replace("    printf(", "    assert(printf(\"%s %d \", LABEL, TWICE(SCALE)));\n    printf(");
+    let project = Project::with(&[("test.cu", &format!("#include <cassert>\n{source}"))]);
+    project
+        .clport(r#"translate test.cu -o port -- -DSCALE=2 '-DLABEL="a; $b #c"' '-DTWICE(x)=2*x' -DNDEBUG -UNDEBUG"#)
+        .succeeds();
+    project.build_port(GCC);
+    project.run_on(Driver::Pocl, "port/build/test").succeeds().prints("a; $b #c 4 14\n");
+    project.edit("port/CMakeLists.txt", "SCALE=2", "SCALE=3");
+    project.rebuild_port();
+    project.run_on(Driver::Pocl, "port/build/test").succeeds().prints("a; $b #c 6 21\n");
+}
+
+fn mixed_project() -> Project {
+    Project::with(&[
+        ("p/src/gpu.cu", &answering("6 * 7").replace("int main()", "extern \"C\" int gpu()")),
+        ("p/src/gpu.cpp", "#include <omp.h>\nextern \"C\" int threads() { return omp_get_max_threads(); }\n"),
+        ("p/my main.c", "#include <api.h>\n#include <cuda_runtime.h>\nint main(void) { return gpu() + !threads(); }\n"),
+        ("p/inc/api.h", "int gpu(void), threads(void); /* unchanged */\n"),
+        ("p/inc/unused.h", ""),
+    ])
+}
+
+const MIXED: &str =
+    "translate p/src/gpu.cu p/src/gpu.cpp 'p/my main.c' -o port -- -Ip/inc -Xcompiler -fopenmp -lm -lcudart";
+
+#[test]
+fn plain_files_and_folders_come_along() {
+    let project = mixed_project();
+    project.clport(MIXED).succeeds();
+    let (runtime, own): (Vec<_>, Vec<_>) =
+        project.files("port").into_iter().partition(|path| path.starts_with("clport/"));
+    let expected = [
+        ".clport",
+        "CMakeLists.txt",
+        "README.md",
+        "inc/api.h",
+        "my main.c",
+        "src/gpu.cl",
+        "src/gpu.cpp",
+        "src/gpu_cu.cpp",
+    ];
+    assert_eq!(own, expected);
+    assert_eq!(project.read("port/inc/api.h"), project.read("p/inc/api.h"));
+    for unused in ["include/clport/device.h", "include/cuComplex.h", "opencl/clport/heap.clh"] {
+        assert!(checkout_has(unused) && !runtime.contains(&format!("clport/{unused}")), "{unused}");
+    }
+    project.build_port(GCC);
+    project.run_on(Driver::Pocl, "port/build/my main").succeeds().prints("42\n");
+}
+
+fn checkout_has(runtime_file: &str) -> bool {
+    support::checkout().join("runtime").join(runtime_file).is_file()
+}
+
+#[test]
+fn a_port_is_the_same_wherever_it_is_made() {
+    let [one, other] = [mixed_project(), mixed_project()];
+    for project in [&one, &other] {
+        project.clport(&format!("{MIXED} -L{}", project.path("p").display())).succeeds().says("leaves out");
+    }
+    assert_eq!(one.files("port"), other.files("port"));
+    for file in one.files("port") {
+        let text = one.read(&format!("port/{file}"));
+        assert!(text == other.read(&format!("port/{file}")), "{file} differs");
+        assert!(!text.contains(support::checkout().to_str().unwrap()), "{file} names the installation");
+    }
+}
+
+#[test]
+fn without_main_a_port_is_a_library() {
+    let project = Project::with(&[("solver.cu", &ANSWER.replace("int main()", "int solve()"))]);
+    project.clport("translate solver.cu -o port").succeeds();
+    project.build_port(GCC);
+    assert!(project.path("port/build/libsolver.a").is_file());
+}
+
+#[test]
+fn translating_again_updates_a_port_until_it_is_edited() {
+    let project = Project::with(&[("app.cu", ANSWER)]);
+    project.clport("translate app.cu -o port").succeeds();
+    project.write("port/build/notes", "mine");
+    project.edit("app.cu", "6 * 7", "6 * 8");
+    project.clport("translate app.cu -o port").succeeds();
+    assert_eq!(project.read("port/build/notes"), "mine");
+
+    project.edit("port/app.cl", "6 * 8", "6 * 9");
+    project.clport("translate app.cu -o port").exits(2).says("edits").says("app.cl");
+    assert!(project.read("port/app.cl").contains("6 * 9"));
+}
+
+#[test]
+fn files_that_cannot_share_a_port_are_refused() {
+    let project =
+        Project::with(&[("a.cu", ANSWER), ("b.cu", ANSWER), ("c.c", "#include \"a.cl\"\n"), ("a.cl", "int text;\n")]);
+    project.clport("translate a.cu b.cu -o port").exits(1).says("both define main");
+    project.clport("translate a.cu c.c -o port").exits(1).says("would both become");
+    assert!(!project.path("port").exists());
+}

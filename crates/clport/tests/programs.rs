@@ -1,0 +1,99 @@
+//! Builds the programs of `tests/programs`, runs them on PoCL and on Intel's driver, and compares what they print.
+//!
+//! | Test | Builds with | Programs |
+//! |---|---|---|
+//! | `nvcc/GROUP/NAME` | `clport-nvcc` | All. Those of [`UNDER_OCLGRIND`] run there too. |
+//! | `port-gcc/GROUP/NAME`, `port-clang/GROUP/NAME` | `clport translate` and CMake | [`PORTED`]; all with `--include-ignored` |
+
+mod support;
+
+use libtest_mimic::{Arguments, Trial};
+use std::process::ExitCode;
+use support::cases::{Case, first_difference};
+use support::{CLANG, Driver, GCC};
+
+/// Small enough for an interpreter, and free of pointers in device memory, which Oclgrind cannot follow.
+const UNDER_OCLGRIND: &[&str] = &[
+    "core/constant_symbols",
+    "core/dynamic_shared_carving",
+    "core/helper_address_spaces",
+    "core/static_shared_scopes",
+    "core/struct_argument_layout",
+    "core/vector_type_layout",
+];
+
+const PORTED: &[&str] = &[
+    "apps/hotspot",
+    "apps/srad",
+    "core/device_globals",
+    "core/device_macros",
+    "core/device_printf",
+    "core/launch_syntax_forms",
+    "core/legacy_runtime_api",
+    "library/host_side",
+];
+
+fn main() -> ExitCode {
+    let arguments = Arguments::from_args();
+    let is_full = arguments.include_ignored || arguments.ignored;
+    let mut trials =
+        vec![trial("the_samples_exist", the_samples_exist), trial("comparison_is_strict", comparison_is_strict)];
+    for case in Case::all() {
+        let id = case.id();
+        let is_sampled = PORTED.contains(&&*id);
+        for (way, compiler) in [("port-gcc", GCC), ("port-clang", CLANG)].into_iter().filter(|_| is_sampled || is_full)
+        {
+            let case = case.clone();
+            trials.push(
+                trial(&format!("{way}/{id}"), move || through_a_port(&case, compiler)).with_ignored_flag(!is_sampled),
+            );
+        }
+        trials.push(trial(&format!("nvcc/{id}"), move || through_nvcc(&case)));
+    }
+    // The runner shows a failed test's message, so the default hook would show it twice.
+    std::panic::set_hook(Box::new(|_| {}));
+    libtest_mimic::run(&arguments, trials).exit_code()
+}
+
+fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}
+
+fn through_nvcc(case: &Case) {
+    let project = case.project();
+    project.nvcc(&format!("-O2 cuda/{}.cu -o app {}", case.name, case.flags())).succeeds();
+    for driver in Driver::CPUS {
+        case.check(&project.run_on(driver, "./app"));
+    }
+    if UNDER_OCLGRIND.contains(&&*case.id()) {
+        let run = project.run_on(Driver::Oclgrind, "./app");
+        case.check(run.check(run.stderr.is_empty(), "wanted no report from Oclgrind"));
+    }
+}
+
+fn through_a_port(case: &Case, compiler: &str) {
+    let project = case.project();
+    project.clport(&format!("translate cuda/{}.cu -o port -- {}", case.name, case.flags())).succeeds();
+    std::fs::remove_dir_all(project.path("cuda")).unwrap();
+    project.build_port(compiler);
+    for driver in Driver::CPUS {
+        case.check(&project.run_on(driver, format!("port/build/{}", case.name)));
+    }
+}
+
+fn the_samples_exist() {
+    let ids: Vec<_> = Case::all().iter().map(Case::id).collect();
+    let missing: Vec<_> = UNDER_OCLGRIND.iter().chain(PORTED).filter(|id| !ids.contains(&id.to_string())).collect();
+    assert!(missing.is_empty(), "tests/programs lacks {missing:?}");
+}
+
+fn comparison_is_strict() {
+    let agree = |got, wanted| first_difference(got, wanted, 1e-4).is_none();
+    assert!(agree("sum  1.00001 0.0 nan\n", "sum 1 -1e-13 nan\n"));
+    for (got, wanted) in [("1.001", "1.0"), ("1000001", "1000000"), ("inf", "1e300"), ("a b", "a"), ("a\n", "a\n\n")] {
+        assert!(!agree(got, wanted), "{got} passed for {wanted}");
+    }
+}

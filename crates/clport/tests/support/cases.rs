@@ -1,0 +1,85 @@
+//! The programs in `tests/programs/GROUP/NAME.cu`, each beside the `NAME.expected` that it must print.
+//!
+//! Words and integers must match exactly, and other numbers to a relative 1e-4. A program may hold the lines
+//! `// tolerance: 1e-3` and `// nvcc: FLAGS`.
+
+use super::{Finished, Project, checkout};
+use std::fs;
+
+const DEFAULT_TOLERANCE: f64 = 1e-4;
+/// Differences below this count as none, so that a result of zero can be matched.
+const NEGLIGIBLE: f64 = 1e-12;
+
+#[derive(Clone)]
+pub struct Case {
+    pub group: String,
+    pub name: String,
+    source: Vec<u8>,
+}
+
+/// The value of a `// key: value` line.
+pub fn header(source: &str, key: &str) -> Option<String> {
+    source
+        .lines()
+        .find_map(|line| Some(line.strip_prefix("// ")?.strip_prefix(key)?.strip_prefix(": ")?.trim().to_owned()))
+}
+
+impl Case {
+    pub fn all() -> Vec<Case> {
+        let entries = walkdir::WalkDir::new(checkout().join("tests/programs")).min_depth(2).max_depth(2);
+        let paths = entries.sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+        let cases = paths.filter(|path| path.extension().is_some_and(|extension| extension == "cu")).map(|path| Case {
+            group: path.parent().unwrap().file_name().unwrap().to_string_lossy().into_owned(),
+            name: path.file_stem().unwrap().to_string_lossy().into_owned(),
+            source: fs::read(&path).unwrap(),
+        });
+        cases.collect()
+    }
+
+    /// `GROUP/NAME`.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.group, self.name)
+    }
+
+    pub fn flags(&self) -> String {
+        header(&String::from_utf8_lossy(&self.source), "nvcc").unwrap_or_default()
+    }
+
+    /// A project that holds the program as `cuda/NAME.cu`.
+    pub fn project(&self) -> Project {
+        let project = Project::with(&[]);
+        project.write(format!("cuda/{}.cu", self.name), &self.source);
+        project
+    }
+
+    #[track_caller]
+    pub fn check(&self, run: &Finished) {
+        let expected = fs::read(checkout().join(format!("tests/programs/{}.expected", self.id()))).unwrap();
+        let tolerance = header(&String::from_utf8_lossy(&self.source), "tolerance");
+        let tolerance = tolerance.map_or(DEFAULT_TOLERANCE, |text| text.parse().unwrap());
+        let difference = first_difference(&run.succeeds().stdout, &String::from_utf8_lossy(&expected), tolerance);
+        run.check(difference.is_none(), &difference.unwrap_or_default());
+    }
+}
+
+pub fn first_difference(got: &str, wanted: &str, tolerance: f64) -> Option<String> {
+    for (index, (got, wanted)) in got.lines().zip(wanted.lines()).enumerate() {
+        let [a, b] = [got, wanted].map(|line| line.split_whitespace().collect::<Vec<_>>());
+        if a.len() != b.len() || !a.iter().zip(&b).all(|(a, b)| same_word(a, b, tolerance)) {
+            return Some(format!("line {} is {got:?}, expected {wanted:?}", index + 1));
+        }
+    }
+    let [got, wanted] = [got, wanted].map(|text| text.lines().count());
+    (got != wanted).then(|| format!("printed {got} lines, expected {wanted}"))
+}
+
+fn same_word(got: &str, wanted: &str, tolerance: f64) -> bool {
+    let number = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
+    let is_inexact = |word: &str| word.contains(['.', 'e', 'E']);
+    match (number(got), number(wanted)) {
+        (Some(a), Some(b)) if is_inexact(got) || is_inexact(wanted) => {
+            (a - b).abs() <= (tolerance * a.abs().max(b.abs())).max(NEGLIGIBLE)
+        }
+        _ => got == wanted,
+    }
+}
