@@ -56,28 +56,18 @@ public:
 
     void run(const Configuration &configuration)
     {
-        Entry *entry = &direct_entry(context_, kernel_);
+        direct_entry(context_, kernel_);
         provide_buffers();
         const cl_command_queue queue = context_.streams.submit(stream_);
         if (spilled_bytes_)
             write_spills();
 
-        const size_t shared_bytes = round_up(configuration.shared_bytes ? configuration.shared_bytes : 1, 16);
-        const bool shared_is_static =
-            has_shared_ && context_.device.nvidia && kernel_.static_shared + shared_bytes > NVIDIA_LOCAL_ARGUMENT_LIMIT;
-        const bool adapted = shared_is_static || needs_offsets();
-        if (adapted)
-            entry = &adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0);
-        set_arguments(*entry, adapted, shared_is_static ? 0 : shared_bytes);
-
-        const dim3 grid = configuration.grid, block = configuration.block;
-        const size_t local[] = {block.x, block.y, block.z};
-        const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-        const cl_int status =
-            clEnqueueNDRangeKernel(queue, entry->kernel, 3, nullptr, global, local, 0, nullptr, nullptr);
+        cl_int status = enqueue(configuration);
+        if (lacks_resources(status) && fit_largest_block(context_, kernel_))
+            status = enqueue(configuration);
+        const dim3 block = configuration.block;
         if (status != CL_SUCCESS)
-            fail(status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE ? cudaErrorLaunchOutOfResources
-                                                                                       : cudaErrorLaunchFailure,
+            fail(lacks_resources(status) ? cudaErrorLaunchOutOfResources : cudaErrorLaunchFailure,
                  "kernel `%s` did not run: the driver of %s refused blocks of %u x %u x %u threads with OpenCL error "
                  "%d.\n"
                  "  Unless an earlier kernel faulted, try smaller blocks, __launch_bounds__, or another device with "
@@ -93,6 +83,28 @@ public:
     }
 
 private:
+    static bool lacks_resources(cl_int status)
+    {
+        return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE;
+    }
+
+    cl_int enqueue(const Configuration &configuration)
+    {
+        const size_t shared_bytes = round_up(configuration.shared_bytes ? configuration.shared_bytes : 1, 16);
+        const bool shared_is_static =
+            has_shared_ && context_.device.nvidia && kernel_.static_shared + shared_bytes > NVIDIA_LOCAL_ARGUMENT_LIMIT;
+        const bool adapted = shared_is_static || needs_offsets();
+        Entry *entry = &direct_entry(context_, kernel_);
+        if (adapted)
+            entry = &adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0);
+        set_arguments(*entry, adapted, shared_is_static ? 0 : shared_bytes);
+
+        const dim3 grid = configuration.grid, block = configuration.block;
+        const size_t local[] = {block.x, block.y, block.z};
+        const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
+        return clEnqueueNDRangeKernel(stream_.queue, entry->kernel, 3, nullptr, global, local, 0, nullptr, nullptr);
+    }
+
     static size_t spill_size(const Parameter &parameter)
     {
         return parameter.kind == CLPORT_PARAMETER_SPILLED ? round_up(parameter.bytes, 256) : 0;
@@ -135,7 +147,6 @@ private:
                   "clEnqueueWriteBuffer");
             check_wait(clFinish(stream_.queue), "clFinish");
             context_.streams.note_completed(stream_.handle, stream_.submitted - 1);
-            stream_.staged_bytes = 0;
         }
     }
 

@@ -74,6 +74,12 @@ ClProgram require_built(const Context &context, const Program &program, Built bu
     return std::move(built.program);
 }
 
+std::string thread_bound(const Kernel &kernel, const char *name)
+{
+    const size_t threads = kernel.max_threads ? kernel.max_threads : kernel.fitted ? 1024 : 0;
+    return threads ? formatted("%s %zu\n", name, threads) : "";
+}
+
 void build_program(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
@@ -81,8 +87,7 @@ void build_program(Context &context, const Kernel &wanted)
     program.options = build_options(context, wanted);
     Build request{program.source, program.options, context.service.pointers() == Pointers::Raw};
     for (Kernel *kernel : program.kernels) {
-        if (kernel->max_threads)
-            request.thread_bounds += formatted("%s %zu\n", kernel->name, kernel->max_threads);
+        request.thread_bounds += thread_bound(*kernel, kernel->name);
         kernel->direct = {};
         kernel->adapters.clear();
     }
@@ -108,6 +113,16 @@ void resolve_variables(Kernel &kernel)
             refuse_stale(kernel, formatted("it takes the variable `%s`, which the host code does not describe",
                                            parameter.variable_name));
     }
+}
+
+// NVIDIA's driver cannot build a program with -cl-kernel-arg-info if a kernel has no parameters, so each gets one.
+std::string describable_source(const Program &program)
+{
+    std::string macros;
+    for (const Kernel *kernel : program.kernels)
+        if (kernel->parameters.empty())
+            macros += formatted("#define %s(none) %s(int clport_unused)\n", kernel->name, kernel->name);
+    return macros + program.source;
 }
 
 std::string adapter_source(const Kernel &kernel, cl_kernel described, size_t shared_bytes)
@@ -166,6 +181,15 @@ Entry &direct_entry(Context &context, Kernel &kernel)
     return kernel.direct;
 }
 
+bool fit_largest_block(Context &context, Kernel &kernel)
+{
+    if (context.service.pointers() != Pointers::Raw || kernel.max_threads || kernel.fitted)
+        return false;
+    kernel.fitted = true;
+    build_program(context, kernel);
+    return true;
+}
+
 Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
 {
     Entry &entry = kernel.adapters[shared_bytes];
@@ -174,14 +198,13 @@ Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
     Program &program = *kernel.program;
     const cl_context cl = context.service.context;
     if (!program.described)
-        program.described = require_built(
-            context, program,
-            build_from_source(cl, context.device, program.source, program.options + " -cl-kernel-arg-info"));
+        program.described = require_built(context, program,
+                                          build_from_source(cl, context.device, describable_source(program),
+                                                            program.options + " -cl-kernel-arg-info"));
 
     Build request{adapter_source(kernel, create_kernel(program.described, kernel.name), shared_bytes), program.options,
                   context.service.pointers() == Pointers::Raw};
-    if (kernel.max_threads)
-        request.thread_bounds = formatted("clport_adapter %zu\n", kernel.max_threads);
+    request.thread_bounds = thread_bound(kernel, "clport_adapter");
     entry.kernel = create_kernel(require_built(context, program, build(cl, context.device, request)), "clport_adapter");
     return entry;
 }

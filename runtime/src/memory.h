@@ -28,7 +28,7 @@ struct Allocation {
     Owner owner;  // the program cannot free the runtime's
     ClBuffer buffer{};
 
-    Place place(size_t offset = 0) const { return {arena->buffer, start - arena->base + offset}; }
+    Place place(size_t offset = 0) const { return {arena->buffer, start - arena->base + offset, start + offset}; }
 };
 
 struct Pinned {

@@ -43,6 +43,7 @@ struct clport_kernel {
     std::vector<clport::runtime::Parameter> parameters{};
     size_t static_shared = 0, max_threads = 0;
     bool follows_pointers = false, recurses = false;
+    bool fitted = false;          // by fit_largest_block
     long max_dynamic_shared = -1; // as set by cudaFuncSetAttribute
     int carveout = cudaSharedmemCarveoutDefault;
 
@@ -80,6 +81,9 @@ int translated_architecture();
 void load_variables(Context &context, Program &program);
 // Builds what is needed, and returns the kernel as written.
 Entry &direct_entry(Context &context, Kernel &kernel);
+// Rebuilds the kernel with few enough registers for any block, if that can be done and has not been. The driver's
+// compiler may use more than nvcc did.
+bool fit_largest_block(Context &context, Kernel &kernel);
 // Returns a kernel that calls this one. It takes each pointer as a base and, after the other parameters, an offset.
 // With `shared_bytes`, it passes a static array of that size as the dynamic shared memory.
 Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes);

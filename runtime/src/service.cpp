@@ -29,6 +29,8 @@ ClContext create_context(const Device &device)
     return context;
 }
 
+cl_uint widest_unit(size_t multiple) { return multiple % 16 == 0 ? 16 : multiple % 4 == 0 ? 4 : 1; }
+
 // Enough work-items to fill any device, for kernels that loop over their range.
 size_t strided_items(size_t bytes) { return smaller(bytes, MB); }
 
@@ -95,12 +97,26 @@ Address Service::read_address(cl_mem buffer)
     return address;
 }
 
+// On NVIDIA's driver a launch costs a third of what starting a copy does, and copies as fast within the device.
+bool Service::copies_faster(Address to, Address from, size_t bytes, bool both_on_device) const
+{
+    return pointers_ == Pointers::Raw && (bytes <= 64 * KB || (both_on_device && (to | from) % 16 == 0));
+}
+
+void Service::enqueue_copy(cl_command_queue queue, Address to, Address from, size_t bytes)
+{
+    build_memory_kernels();
+    const cl_uint unit = widest_unit(to | from);
+    check(enqueue(queue, copy_, (bytes + unit - 1) / unit, group_size(), {to, from, bytes, unit}),
+          "clEnqueueNDRangeKernel");
+}
+
 void Service::enqueue_fill(cl_command_queue queue, Place to, unsigned char value, size_t bytes)
 {
     // NVIDIA's clEnqueueFillBuffer goes wrong from 2^31 elements of count or offset.
     if (!device.nvidia) {
         const cl_uint4 wide = {{value * 0x01010101u, value * 0x01010101u, value * 0x01010101u, value * 0x01010101u}};
-        const size_t pattern = (to.offset | bytes) % 16 == 0 ? 16 : (to.offset | bytes) % 4 == 0 ? 4 : 1;
+        const size_t pattern = widest_unit(to.offset | bytes);
         check(clEnqueueFillBuffer(queue, to.buffer, &wide, pattern, to.offset, bytes, 0, nullptr, nullptr),
               "clEnqueueFillBuffer");
         return;
@@ -164,6 +180,7 @@ void Service::build_memory_kernels()
              "The driver says:\n%s",
              device.name.c_str(), built.log.c_str());
     read_address_ = create_kernel(built.program, "read_address");
+    copy_ = create_kernel(built.program, "copy");
     fill_ = create_kernel(built.program, "fill");
     fill_rows_ = create_kernel(built.program, "fill_rows");
     copy_rows_ = create_kernel(built.program, "copy_rows");

@@ -13,6 +13,7 @@ namespace clport::runtime
 struct Place {
     cl_mem buffer;
     size_t offset;
+    Address address = 0; // as the program sees it, if it does
 };
 
 class Service
@@ -35,6 +36,10 @@ public:
     // A buffer's raw address, or 0 if it turns out that the device has no room for it.
     Address read_address(cl_mem buffer);
 
+    // Whether to copy between two addresses that the device can reach with enqueue_copy, and not with the driver's
+    // call.
+    bool copies_faster(Address to, Address from, size_t bytes, bool both_on_device) const;
+    void enqueue_copy(cl_command_queue queue, Address to, Address from, size_t bytes);
     void enqueue_fill(cl_command_queue queue, Place to, unsigned char value, size_t bytes);
     void enqueue_fill_rows(cl_command_queue queue, Place to, size_t pitch, unsigned char value, size_t width,
                            size_t height);
@@ -62,7 +67,7 @@ private:
 
     const ClQueue queue_;
     Pointers pointers_;
-    ClKernel read_address_, fill_, fill_rows_, copy_rows_;
+    ClKernel read_address_, copy_, fill_, fill_rows_, copy_rows_;
     ClBuffer address_;
 };
 

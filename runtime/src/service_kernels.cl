@@ -17,6 +17,19 @@ __kernel void fill(__global uchar *buffer, ulong start, ulong end, uint word)
             buffer[i] = (uchar)word;
 }
 
+// For raw addresses. One work-item for each `unit` bytes, a size that divides both addresses.
+__kernel void copy(ulong to, ulong from, ulong bytes, uint unit)
+{
+    const ulong first = get_global_id(0) * unit;
+    if (first + unit > bytes || unit == 1)
+        for (ulong i = first; i < min(first + unit, bytes); i++)
+            *(__global uchar *)(to + i) = *(__global const uchar *)(from + i);
+    else if (unit == 16)
+        *(__global uint4 *)(to + first) = *(__global const uint4 *)(from + first);
+    else
+        *(__global uint *)(to + first) = *(__global const uint *)(from + first);
+}
+
 // In these two, each work-item takes every get_global_size(0)th byte of the rectangle.
 __kernel void fill_rows(__global uchar *to, ulong start, ulong pitch, ulong width, ulong bytes, uint value)
 {

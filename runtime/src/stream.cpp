@@ -143,19 +143,32 @@ void Streams::wait_for(Stream &stream, cl_event event)
     check(clEnqueueBarrierWithWaitList(stream.queue, 1, &event, nullptr), "clEnqueueBarrierWithWaitList");
 }
 
-bool Streams::stage_write(Stream &stream, Place to, const void *from, size_t bytes)
+void *Streams::stage(Stream &stream, size_t bytes)
 {
-    if (stream.completed >= stream.last_staged)
+    // A waiting thread may have yet to collect what it staged.
+    if (stream.completed >= stream.last_staged && !stream.waiters)
         stream.staged_bytes = 0;
     if (bytes > LARGEST_STAGED || stream.staged_bytes + bytes > STAGING_BYTES)
-        return false;
+        return nullptr;
     if (!stream.staging)
         stream.staging = &context_.memory.pin(STAGING_BYTES, Owner::Runtime);
-    void *copy = std::memcpy(pointer_to(stream.staging->start + stream.staged_bytes), from, bytes);
-    check(clEnqueueWriteBuffer(stream.queue, to.buffer, CL_FALSE, to.offset, bytes, copy, 0, nullptr, nullptr),
-          "clEnqueueWriteBuffer");
+    const Address start = stream.staging->start + stream.staged_bytes;
     stream.staged_bytes += round_up(bytes, 64);
     stream.last_staged = stream.submitted;
+    return pointer_to(start);
+}
+
+bool Streams::stage_write(Stream &stream, Place to, const void *from, size_t bytes)
+{
+    void *copy = stage(stream, bytes);
+    if (!copy)
+        return false;
+    std::memcpy(copy, from, bytes);
+    if (stream.staging->device_visible && context_.service.copies_faster(to.address, address_of(copy), bytes, false))
+        context_.service.enqueue_copy(stream.queue, to.address, address_of(copy), bytes);
+    else
+        check(clEnqueueWriteBuffer(stream.queue, to.buffer, CL_FALSE, to.offset, bytes, copy, 0, nullptr, nullptr),
+              "clEnqueueWriteBuffer");
     return true;
 }
 

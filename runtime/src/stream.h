@@ -64,6 +64,8 @@ public:
     ClEvent mark(Stream &stream);
     void wait_for(Stream &stream, cl_event event);
 
+    // Lends pinned memory to the operation just submitted, or returns null if that is too much or there is no room.
+    void *stage(Stream &stream, size_t bytes);
     // Enqueues a write from a copy of `from`, if that is small and there is room, so that nobody need wait for it.
     bool stage_write(Stream &stream, Place to, const void *from, size_t bytes);
 
@@ -79,6 +81,8 @@ public:
         note_completed(stream, serial);
     }
 
+    void finish(Stream &stream);
+    // The same, but for the legacy stream it waits for the blocking streams too.
     void synchronize(Stream &stream);
     void synchronize_all();
     bool is_done(Stream &stream);
@@ -95,7 +99,6 @@ public:
     Address new_handle() { return last_handle_ += 16; }
 
 private:
-    void finish(Stream &stream);
     void note_completed(Stream &stream, Serial serial);
     cl_event tail(Stream &stream);
     void remove_finished();

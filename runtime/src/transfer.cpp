@@ -24,6 +24,8 @@ struct End {
     Place place;   // with no buffer for host memory
     bool pageable; // host memory that the device cannot use while the program goes on
 
+    bool mapped; // host memory that kernels can reach
+
     bool on_device() const { return place.buffer; }
 };
 
@@ -34,12 +36,13 @@ End locate(Context &context, const void *pointer, size_t pitch, Shape shape)
     require(pointer && !__builtin_mul_overflow(pitch, shape.height - 1, &reach) &&
             !__builtin_add_overflow(reach, shape.width, &reach));
 
-    End end{static_cast<char *>(const_cast<void *>(pointer)), pitch, {nullptr, 0}, false};
+    End end{static_cast<char *>(const_cast<void *>(pointer)), pitch, {nullptr, 0}, false, false};
     if (const Allocation *allocation = context.memory.allocation_at(address)) {
         require(reach <= allocation->start + allocation->bytes - address);
         end.place = allocation->place(address - allocation->start);
     } else if (const Pinned *pinned = context.memory.pinned_at(address)) {
         require(reach <= pinned->start + pinned->bytes - address);
+        end.mapped = pinned->device_visible;
     } else {
         // Freed device memory, or padding.
         require(!context.memory.arena_near(address));
@@ -60,7 +63,10 @@ void copy_on_device(Context &context, cl_command_queue queue, const End &to, con
         return context.service.enqueue_copy_rows(queue, to.place, to.pitch, from.place, from.pitch, shape.width,
                                                  shape.height);
     const Address a = address_of(to.pointer), b = address_of(from.pointer);
-    if ((a > b ? a - b : b - a) >= shape.width)
+    const bool apart = (a > b ? a - b : b - a) >= shape.width;
+    if (apart && context.service.copies_faster(a, b, shape.width, true))
+        return context.service.enqueue_copy(queue, a, b, shape.width);
+    if (apart)
         return enqueue_copy(queue, to.place, from.place, shape.width);
 
     // OpenCL refuses an overlap, while CUDA leaves it undefined and programs get away with it.
@@ -76,7 +82,8 @@ cl_int enqueue_host_copy(cl_command_queue queue, cl_bool blocking, const End &to
 {
     const bool upload = to.on_device();
     const End &device = upload ? to : from, &host = upload ? from : to;
-    const auto [buffer, offset] = device.place;
+    const cl_mem buffer = device.place.buffer;
+    const size_t offset = device.place.offset;
     if (shape.height == 1)
         return upload ? clEnqueueWriteBuffer(queue, buffer, blocking, offset, shape.width, host.pointer, 0, nullptr,
                                              nullptr)
@@ -88,6 +95,36 @@ cl_int enqueue_host_copy(cl_command_queue queue, cl_bool blocking, const End &to
                                              0, host.pitch, 0, host.pointer, 0, nullptr, nullptr)
                   : clEnqueueReadBufferRect(queue, buffer, blocking, device_origin, host_origin, region, device.pitch,
                                             0, host.pitch, 0, host.pointer, 0, nullptr, nullptr);
+}
+
+// Takes a short cut for a small copy to or from the host, if there is one.
+bool copy_small(Context &context, const End &to, const End &from, size_t bytes, Stream &stream, Call call)
+{
+    Streams &streams = context.streams;
+    const Address target = address_of(to.pointer), source = address_of(from.pointer);
+    if (from.pageable) {
+        if (!streams.stage_write(stream, to.place, from.pointer, bytes))
+            return false;
+        // Even a synchronous copy need not wait if everything that could tell is ordered after it.
+        if (call == Call::Synchronous && (streams.any_non_blocking() || streams.has_unread_log()))
+            streams.finish(stream);
+        return true;
+    }
+    if (!context.service.copies_faster(target, source, bytes, false))
+        return false;
+    if (to.mapped || from.mapped) {
+        context.service.enqueue_copy(stream.queue, target, source, bytes);
+        if (call == Call::Synchronous)
+            streams.finish(stream);
+        return true;
+    }
+    const void *landing = to.pageable ? streams.stage(stream, bytes) : nullptr;
+    if (!landing || !stream.staging->device_visible)
+        return false;
+    context.service.enqueue_copy(stream.queue, address_of(landing), source, bytes);
+    streams.finish(stream);
+    std::memcpy(to.pointer, landing, bytes);
+    return true;
 }
 
 void copy(Context &context, const End &to, const End &from, Shape shape, Stream &stream, Call call)
@@ -104,15 +141,10 @@ void copy(Context &context, const End &to, const End &from, Shape shape, Stream 
         return;
     }
 
+    if (shape.height == 1 && copy_small(context, to, from, shape.width, stream, call))
+        return;
     if (call == Call::Asynchronous && !to.pageable && !from.pageable)
         return check(enqueue_host_copy(queue, CL_FALSE, to, from, shape), "an asynchronous copy");
-
-    // A synchronous copy need not wait if everything that could tell is ordered after it anyway.
-    const bool may_return_early =
-        call == Call::Asynchronous || (!streams.any_non_blocking() && !streams.has_unread_log());
-    if (from.pageable && shape.height == 1 && may_return_early &&
-        streams.stage_write(stream, to.place, from.pointer, shape.width))
-        return;
 
     streams.block_on(stream, "a copy", [&] {
         const cl_int status = enqueue_host_copy(queue, CL_TRUE, to, from, shape);

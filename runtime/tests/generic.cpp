@@ -17,9 +17,10 @@ CLPORT_PROGRAM(1)
 
 int main()
 {
+    const bool possible = has_addresses();
     int *totals = zeros<int>(2);
     const std::string output = output_of([&] { (configure(1, 48), count(totals)); });
-    if (!has_addresses()) {
+    if (!possible) {
         EXPECT_ERROR(cudaGetLastError(), cudaErrorNoKernelImageForDevice);
         EXPECT_CONTAINS(output, "lacks generic pointers");
         return result();

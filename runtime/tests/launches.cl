@@ -68,6 +68,19 @@ __kernel void bounded(__global int *out)
         *out = tile[get_local_size(0) - 1];
 }
 
+// Wants more registers than a block of 1024 threads leaves it.
+__kernel void hungry(__global volatile int *data)
+{
+    int kept[100], sum = 0;
+#pragma unroll
+    for (int i = 0; i < 100; i++)
+        kept[i] = data[i];
+#pragma unroll
+    for (int i = 0; i < 100; i++)
+        sum += kept[99 - i] * data[i];
+    data[100 + get_local_id(0)] = sum;
+}
+
 __kernel void stack_size(__global int *out) { *out = CLPORT_STACK_BYTES; }
 
 __kernel void use_variables(__global int *out, __constant int *scale, __global int *history, __global int *ticket)

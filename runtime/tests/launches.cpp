@@ -35,6 +35,7 @@ void sum_view(View view, int *sum) { clport::launch(sum_view, view, sum); }
 void number_threads(int *out) { clport::launch(number_threads, out); }
 void reverse(int *data, int count) { clport::launch(reverse, data, count); }
 void bounded(int *out) { clport::launch(bounded, out); }
+void hungry(int *data) { clport::launch(hungry, data); }
 void stack_size(int *out) { clport::launch(stack_size, out); }
 void use_variables(int *out) { clport::launch(use_variables, out); }
 
@@ -58,6 +59,7 @@ CLPORT_PROGRAM(1)
     program.kernel(::number_threads, "number_threads");
     program.kernel(::reverse, "reverse").dynamic_shared();
     program.kernel(::bounded, "bounded").static_shared(512).max_threads(128);
+    program.kernel(::hungry, "hungry");
     program.kernel(::stack_size, "stack_size").recurses();
     program.kernel(::use_variables, "use_variables").constant("scale").global("history").global("ticket");
 }
@@ -158,7 +160,9 @@ static void shapes_and_limits()
     expect_reversal(p.sharedMemPerBlock / sizeof(int));
     (configure(1, 1), reverse(out, 0));
     EXPECT_OK(cudaGetLastError());
-    (configure(1, 1, 48 * 1024 + 1), reverse(out, 0));
+    // CUDA refuses this silently. A device with less than CUDA's limit is worth a message.
+    const std::string message = output_of([&] { (configure(1, 1, 48 * 1024 + 1), reverse(out, 0)); });
+    EXPECT(message.empty() == (p.sharedMemPerBlock == 48 * 1024));
     EXPECT_ERROR(cudaGetLastError(), cudaErrorInvalidValue);
     EXPECT_OK(cudaFuncSetAttribute(reverse, cudaFuncAttributeMaxDynamicSharedMemorySize, p.sharedMemPerBlockOptin));
     expect_reversal(p.sharedMemPerBlockOptin / sizeof(int));
@@ -180,6 +184,10 @@ static void shapes_and_limits()
     int grid = 0, block = 0;
     EXPECT_OK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, bounded));
     EXPECT(block == 128 && grid >= p.multiProcessorCount);
+
+    int *twos = upload(std::vector<int>(100 + 1024, 2));
+    (configure(1, 1024), hungry(twos));
+    EXPECT(download(twos + 100, 1024) == std::vector<int>(1024, 400));
 
     (configure(1, 1), stack_size(out));
     EXPECT(download(out, 1)[0] == 1024);
@@ -218,6 +226,14 @@ static void variables()
     EXPECT_ERROR(cudaMemcpyToSymbol(history, &value, 4, 13), cudaErrorInvalidValue);
     EXPECT_ERROR(cudaMemcpyToSymbol(value, &value, 4), cudaErrorInvalidSymbol);
     EXPECT_ERROR(cudaMemcpyToSymbol(static_cast<const void *>(address), &value, 4), cudaErrorInvalidSymbol);
+
+    // Each launch must see the constant as it was then, with no wait in between.
+    int *out = zeros<int>(1);
+    for (int i = 1; i <= 100; i++) {
+        EXPECT_OK(cudaMemcpyToSymbol(scale, &i, sizeof i));
+        (configure(1, 1), use_variables(out));
+    }
+    EXPECT(download(out, 1)[0] == 33 + 5050 + 1102);
 
     EXPECT_OK(cudaDeviceReset());
     EXPECT(run_with_variables() == 13 + 1000);

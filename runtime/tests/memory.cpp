@@ -94,20 +94,23 @@ static void copies_and_fills_match_the_host()
             for (size_t row = 0; row < height; row++)
                 std::memcpy(&wanted[row * to_pitch], &model[from + row * from_pitch], width);
             EXPECT(got == wanted);
+            EXPECT(download(device + from, bytes) == Bytes(&model[from], &model[from + bytes]));
         }
     }
     EXPECT(download(device, SIZE) == model);
     EXPECT_OK(cudaFreeHost(pinned));
 }
 
-// Large pageable copies go in pieces on some drivers.
 static void large_copies_arrive_whole()
 {
     std::vector<unsigned> words(5 * 1000 * 1000 + 1);
     for (size_t i = 0; i < words.size(); i++)
         words[i] = i * 2654435761u;
     unsigned *device = upload(words);
-    EXPECT(download(device, words.size()) == words);
+    unsigned *second = zeros<unsigned>(words.size());
+    EXPECT_OK(cudaMemcpy(second, device, words.size() * sizeof(unsigned), cudaMemcpyDeviceToDevice));
+    EXPECT(download(second, words.size()) == words);
+    EXPECT_OK(cudaFree(second));
     EXPECT_OK(cudaFree(device));
 }
 
