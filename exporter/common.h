@@ -1,0 +1,68 @@
+// What all parts of the exporter share: Clang's headers, and the JSON shapes that serde reads.
+#pragma once
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+namespace exporter
+{
+
+using namespace clang;
+using llvm::json::Array;
+using llvm::json::Object;
+using Json = llvm::json::Value;
+
+// Source text travels one byte a character, so that files in any encoding keep their bytes.
+inline Json text(StringRef bytes)
+{
+    std::string utf8;
+    for (unsigned char byte : bytes) {
+        if (byte >= 0x80)
+            utf8 += char(0xc0 | byte >> 6);
+        utf8 += char(byte < 0x80 ? byte : 0x80 | (byte & 0x3f));
+    }
+    return utf8;
+}
+
+// Unlike a braced Array, this never takes a single array for the whole.
+template <class... Parts> Json tuple(Parts &&...parts)
+{
+    Array all;
+    (all.push_back(Json(std::forward<Parts>(parts))), ...);
+    return all;
+}
+
+// A variant of a Rust enum with its fields.
+template <class... Parts> Json variant(const char *name, Parts &&...parts)
+{
+    Object tagged;
+    if constexpr (sizeof...(Parts) == 1)
+        tagged[name] = Json(std::forward<Parts>(parts)...);
+    else
+        tagged[name] = tuple(std::forward<Parts>(parts)...);
+    return tagged;
+}
+
+// The text after `prefix` in one of the annotations with which our headers describe a declaration.
+inline std::optional<StringRef> annotation(const Decl *decl, StringRef prefix)
+{
+    for (const Decl *each : decl->redecls())
+        for (const auto *attribute : each->specific_attrs<AnnotateAttr>())
+            if (StringRef found = attribute->getAnnotation(); found.consume_front(prefix))
+                return found;
+    return std::nullopt;
+}
+
+template <class Attribute> bool hasWritten(const Decl *decl)
+{
+    return llvm::any_of(decl->specific_attrs<Attribute>(), [](const Attr *it) { return !it->isImplicit(); });
+}
+
+} // namespace exporter

@@ -1,0 +1,307 @@
+// Functions, variables and virtual functions.
+#include "exporter.h"
+
+#include <clang/AST/ASTLambda.h>
+
+namespace exporter
+{
+namespace
+{
+
+bool runsOnDevice(const FunctionDecl *decl)
+{
+    return decl->hasAttr<CUDADeviceAttr>() || decl->hasAttr<CUDAGlobalAttr>() || decl->isConstexpr() ||
+           decl->isImplicit() || decl->isDefaulted();
+}
+
+} // namespace
+
+unsigned Exporter::function(const FunctionDecl *decl)
+{
+    return functions.get(decl->getCanonicalDecl(), [&] {
+        pending.push_back(decl->getCanonicalDecl());
+        return nullptr;
+    });
+}
+
+Json Exporter::functionSpan(const FunctionDecl *decl, bool toSemicolon)
+{
+    if (const FunctionDecl *pattern = decl->getTemplateInstantiationPattern())
+        decl = pattern;
+    if (decl->isImplicit())
+        return nullptr;
+    if (isLambdaCallOperator(decl))
+        return sources.span({llvm::cast<CXXMethodDecl>(decl)->getParent()->getLocation(), decl->getEndLoc()});
+    const FunctionTemplateDecl *outer = decl->getDescribedFunctionTemplate();
+    SourceLocation start = outer && !decl->getNumTemplateParameterLists() ? outer->getBeginLoc() : decl->getBeginLoc();
+    return sources.wholeSpan({start, decl->getEndLoc()}, toSemicolon);
+}
+
+Json Exporter::define(const FunctionDecl *first)
+{
+    const FunctionDecl *decl = nullptr;
+    if (!first->hasBody(decl))
+        decl = first->getMostRecentDecl();
+    const auto *method = dyn_cast<CXXMethodDecl>(decl);
+    current = decl;
+    locals = Table<const VarDecl *>();
+    Array parameters;
+    if (method && method->isInstance())
+        parameters.push_back(locals.get(nullptr, [&] {
+            QualType object = context.getLValueReferenceType(method->getFunctionObjectParameterType());
+            return Object{{"name", "self"}, {"ty", type(object)}, {"generated", true}};
+        }));
+    for (const ParmVarDecl *it : decl->parameters())
+        parameters.push_back(local(it));
+
+    Object result{{"name", name(decl)}, {"result", type(decl->getReturnType())}};
+    result["span"] = functionSpan(decl, !decl->getBody() || decl->isDefaulted());
+    result["role"] = decl->hasAttr<CUDAGlobalAttr>()      ? "Kernel"
+                     : isa<CXXConstructorDecl>(decl)      ? "Constructor"
+                     : annotation(decl, "clport-support") ? "Support"
+                                                          : "Plain";
+    if (decl->hasAttr<CUDAGlobalAttr>())
+        result["host"] = hostName(decl);
+    if (const auto *limit = decl->getAttr<CUDALaunchBoundsAttr>())
+        result["max_threads"] = limit->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
+
+    Array body;
+    if (method && method->isLambdaStaticInvoker()) {
+        body.push_back(invokerBody(method));
+    } else if (annotation(decl, "clport:")) {
+        // Only its address is taken here: a call names the built-in itself.
+        Array arguments;
+        for (const ParmVarDecl *it : decl->parameters())
+            arguments.push_back(node(variant("Local", local(it)), it->getType()));
+        body.push_back(tuple(variant("Return", invoke(decl, std::move(arguments), nullptr)), nullptr));
+    } else if (!decl->getBody() || !runsOnDevice(decl)) {
+        result["undefined"] = true;
+    } else {
+        body = method ? prologue(method) : Array();
+        const auto *block = dyn_cast<CompoundStmt>(decl->getBody());
+        for (const Stmt *it : block ? ArrayRef<Stmt *>(block->body_begin(), block->body_end()) : ArrayRef<Stmt *>())
+            append(it, body);
+        if (!block || decl->isVariadic())
+            body.push_back(tuple(variant("Expr", unsupported("a function with `...` or `try`", nullptr)), nullptr));
+    }
+    Json span = decl->getBody() && !decl->isImplicit() ? sources.span(decl->getBody()->getSourceRange()) : nullptr;
+    result["body"] = tuple(variant("Block", std::move(body)), std::move(span));
+    result["parameters"] = std::move(parameters);
+    result["locals"] = std::move(locals.entries);
+    current = nullptr;
+    locals = Table<const VarDecl *>();
+    return result;
+}
+
+// What a constructor does before its body, and a destructor after it.
+Array Exporter::prologue(const CXXMethodDecl *method)
+{
+    Array all;
+    const CXXRecordDecl *owner = method->getParent();
+    auto add = [&](const char *statement, Json kind, SourceRange range = {}) {
+        all.push_back(tuple(variant(statement, node(std::move(kind), context.VoidTy)), sources.span(range)));
+    };
+    auto base = [&](QualType it) {
+        return node(variant("Member", self(), baseIndex(owner, it->getAsCXXRecordDecl())), it);
+    };
+    bool needsClass = owner->isDynamicClass();
+    auto setClass = [&] {
+        if (std::exchange(needsClass, false)) {
+            constructed.insert(owner);
+            add("Expr", variant("SetClass", self()));
+        }
+    };
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(method) && owner->getNumVBases()) {
+        add("Expr", variant("Unsupported", "a virtual base class"));
+    } else if (const auto *constructor = dyn_cast<CXXConstructorDecl>(method)) {
+        for (const CXXCtorInitializer *it : constructor->inits()) {
+            Json place = self();
+            if (it->isBaseInitializer())
+                place = base(QualType(it->getBaseClass(), 0));
+            else if (it->isIndirectMemberInitializer())
+                for (const NamedDecl *step : it->getIndirectMember()->chain())
+                    place = field(std::move(place), llvm::cast<FieldDecl>(step), nullptr);
+            else if (it->isMemberInitializer())
+                place = field(std::move(place), it->getMember(), nullptr);
+            if (it->isAnyMemberInitializer())
+                setClass();
+            add("Expr", variant("Initialize", std::move(place), value(it->getInit())));
+        }
+        setClass();
+    } else if (isa<CXXDestructorDecl>(method)) {
+        setClass();
+        for (const CXXBaseSpecifier &it : owner->bases())
+            if (it.getType().isDestructedType())
+                add("Defer", variant("Destroy", base(it.getType())));
+        for (const FieldDecl *it : owner->fields())
+            if (it->getType().isDestructedType() && !owner->isUnion() && !it->isAnonymousStructOrUnion())
+                add("Defer", variant("Destroy", field(self(), it, nullptr)));
+    }
+    return all;
+}
+
+// The function that a lambda without captures converts to. Clang leaves its body to its code generator.
+Json Exporter::invokerBody(const CXXMethodDecl *invoker)
+{
+    const FunctionDecl *target = invoker->getParent()->getLambdaCallOperator();
+    if (const TemplateArgumentList *arguments = invoker->getTemplateSpecializationArgs()) {
+        void *position = nullptr;
+        target = target->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), position);
+    }
+    QualType closure = llvm::cast<CXXMethodDecl>(target)->getFunctionObjectParameterType();
+    Json object = node(variant("Temporary", node("Zero", closure), false), closure);
+    Array arguments;
+    arguments.push_back(node(variant("Bind", std::move(object)), context.getLValueReferenceType(closure)));
+    for (const ParmVarDecl *it : invoker->parameters())
+        arguments.push_back(forward(it));
+    Json result = invoke(target, std::move(arguments), nullptr);
+    if (invoker->getReturnType()->isReferenceType())
+        result = node(variant("Bind", std::move(result)), invoker->getReturnType());
+    return tuple(variant("Return", std::move(result)), nullptr);
+}
+
+// A parameter as the argument for one of the same type, with no copy that would show.
+Json Exporter::forward(const ParmVarDecl *decl)
+{
+    Json it = node(variant("Local", local(decl)), decl->getType());
+    const CXXRecordDecl *object = decl->getType()->getAsCXXRecordDecl();
+    if (!decl->getType()->isReferenceType() && !(object && isPinned(object)))
+        return it;
+    return node(variant("Bind", std::move(it)), context.getLValueReferenceType(decl->getType().getNonReferenceType()));
+}
+
+Json Exporter::self()
+{
+    QualType object = llvm::cast<CXXMethodDecl>(current)->getFunctionObjectParameterType();
+    return node(variant("Local", 0), context.getLValueReferenceType(object));
+}
+
+unsigned Exporter::local(const VarDecl *decl)
+{
+    return locals.get(decl, [&] {
+        std::string word = decl->getName().str();
+        if (const auto *parts = dyn_cast<DecompositionDecl>(decl))
+            for (const BindingDecl *it : parts->bindings())
+                word += (word.empty() ? "" : "_") + it->getName().str();
+        // Range-for declares `__range1`, `__begin1` and `__end1`.
+        if (decl->isImplicit() && StringRef(word).starts_with("__"))
+            word = StringRef(word).ltrim('_').rtrim("0123456789").str();
+        bool isWritten = !decl->isImplicit() && decl->getIdentifier();
+        Object result{{"name", text(word.empty() ? "unused" : word)},
+                      {"ty", type(decl->getType())},
+                      {"generated", !isWritten},
+                      {"is_result", decl->isNRVOVariable()}};
+        result["bounds"] = bounds(decl);
+        if (isWritten)
+            result["token"] = sources.token(decl->getLocation());
+        if (decl->getMaxAlignment())
+            result["align"] = decl->getMaxAlignment() / 8;
+        return result;
+    });
+}
+
+unsigned Exporter::global(const VarDecl *any)
+{
+    const VarDecl *decl = any->getDefinition() ? any->getDefinition() : any->getMostRecentDecl();
+    return globals.get(decl->getCanonicalDecl(), [&] {
+        QualType element = context.getBaseElementType(decl->getType());
+        const CXXRecordDecl *object = element->getAsCXXRecordDecl();
+        bool isFixed = element.isConstQualified() && !(object && object->hasMutableFields());
+        const VarDecl *initialized = nullptr;
+        const Expr *init = decl->getAnyInitializer(initialized);
+        bool isShared = decl->hasAttr<CUDASharedAttr>();
+        Object result{{"name", name(decl)}, {"ty", type(decl->getType())}};
+        result["storage"] = isShared          ? (decl->hasExternalStorage() ? "DynamicShared" : "Shared")
+                            : isFixed && init ? "ReadOnly"
+                            : hasWritten<CUDAConstantAttr>(decl) ? "Constant"
+                                                                 : "Device";
+        result["bounds"] = bounds(decl);
+        result["span"] = sources.wholeSpan(decl->getSourceRange(), true);
+        result["undefined"] = !isShared && !init && !decl->getDefinition();
+        if (decl->getMaxAlignment())
+            result["align"] = decl->getMaxAlignment() / 8;
+        if (!isShared && decl->isFileVarDecl() && !decl->isStaticDataMember() && sources.isUser(decl->getLocation()))
+            result["host"] = tuple(text(hostPath(decl)), nullptr);
+        const auto *construction = dyn_cast_or_null<CXXConstructExpr>(init);
+        // CUDA allows a constructor here only if it is constant or empty.
+        const APValue *number = init && !isShared ? initialized->evaluateValue() : nullptr;
+        if (number)
+            result["value"] = tuple(literal(*number, decl->getType(), nullptr), written(init, false));
+        else if (init && !isShared && !(construction && construction->getNumArgs() == 0))
+            result["value"] = tuple(unsupported("a static variable whose value is not constant", init), nullptr);
+        return result;
+    });
+}
+
+unsigned Exporter::virtualFunction(const CXXMethodDecl *method, const FunctionDecl *deallocator)
+{
+    std::pair key{method->getCanonicalDecl(), deallocator};
+    virtuals.insert(key);
+    return llvm::find(virtuals, key) - virtuals.begin();
+}
+
+Json Exporter::overriders(const CXXMethodDecl *method)
+{
+    Array all;
+    std::vector<const CXXRecordDecl *> chain;
+    std::function<void(const CXXRecordDecl *)> descend = [&](const CXXRecordDecl *part) {
+        chain.push_back(part);
+        for (const CXXBaseSpecifier &base : part->bases())
+            if (!base.isVirtual())
+                descend(base.getType()->getAsCXXRecordDecl());
+        for (size_t level = 0; level < chain.size() && declaresSameEntity(part, method->getParent()); level++) {
+            const CXXMethodDecl *found = method->getCorrespondingMethodDeclaredInClass(chain[level]);
+            if (!found)
+                continue;
+            Array path;
+            for (size_t step = 1; step < chain.size(); step++)
+                path.push_back(baseIndex(chain[step - 1], chain[step]));
+            if (!found->isPureVirtual() && found->hasBody())
+                all.push_back(tuple(record(chain[0]), std::move(path), level, function(found)));
+            break;
+        }
+        chain.pop_back();
+    };
+    for (size_t i = 0; i < constructed.size(); i++)
+        descend(constructed[i]);
+    return all;
+}
+
+Json Exporter::run(ArrayRef<Decl *> declarations)
+{
+    Object host = scan(declarations);
+    for (const char *word : {"copy_bytes", "zero_bytes", "load_bits", "load_signed_bits", "store_bits"})
+        for (const NamedDecl *it : lookUp(std::string("__clport_") + word))
+            function(llvm::cast<FunctionDecl>(it));
+    // An overrider may construct further classes, whose overriders are then needed too.
+    Array dispatch;
+    do {
+        for (; !pending.empty(); pending.pop_front()) {
+            Json entry = define(pending.front());
+            functions.entries[functions.ids[pending.front()]] = std::move(entry);
+        }
+        dispatch.clear();
+        for (auto [method, deallocator] : virtuals)
+            dispatch.push_back(
+                tuple(name(method), deallocator ? Json(function(deallocator)) : nullptr, overriders(method)));
+    } while (!pending.empty());
+    for (const FunctionDecl *it : addressed) {
+        std::string identity;
+        llvm::raw_string_ostream stream(identity);
+        it->getNameForDiagnostic(stream, context.getPrintingPolicy(), true);
+        const CXXRecordDecl *owner = it->isCXXInstanceMember() ? llvm::cast<CXXMethodDecl>(it)->getParent() : nullptr;
+        (*functions.entries[function(it)].getAsObject())["address"] =
+            tuple(text(identity), text(signature(it->getType(), owner)));
+    }
+    host["lambdas"] = std::move(lambdas);
+    Json program = tuple(std::move(functions.entries), std::move(globals.entries), std::move(records.entries),
+                         std::move(enums.entries), std::move(aliases.entries), std::move(dispatch));
+    return tuple(sources.finish(), std::move(program), std::move(host));
+}
+
+DeclContextLookupResult Exporter::lookUp(StringRef word)
+{
+    return context.getTranslationUnitDecl()->lookup(&context.Idents.get(word));
+}
+
+} // namespace exporter

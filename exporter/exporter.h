@@ -1,0 +1,167 @@
+// Writes what the kernels of a translation unit reach. Asking for a declaration's id is what exports it.
+#pragma once
+
+#include "sources.h"
+
+#include <deque>
+#include <llvm/ADT/SetVector.h>
+#include <map>
+
+namespace exporter
+{
+
+// The entries of one of the program's tables. An id exists before its entry does, so that entries may form cycles.
+template <class Key> struct Table {
+    llvm::DenseMap<Key, unsigned> ids;
+    Array entries;
+
+    template <class Make> unsigned get(Key key, Make make)
+    {
+        auto [found, isNew] = ids.try_emplace(key, entries.size());
+        unsigned id = found->second;
+        if (isNew) {
+            entries.push_back(nullptr);
+            Json entry = make();
+            entries[id] = std::move(entry);
+        }
+        return id;
+    }
+};
+
+// Whether copying or destroying an object runs code, or is forbidden.
+inline bool isPinned(const CXXRecordDecl *decl)
+{
+    return decl->hasNonTrivialDestructor() || decl->hasNonTrivialCopyConstructor() ||
+           decl->hasNonTrivialMoveConstructor() || !decl->canPassInRegisters();
+}
+
+class Exporter
+{
+public:
+    Exporter(ASTContext &context, Sources &sources) : context(context), sources(sources) {}
+    Json run(ArrayRef<Decl *> declarations);
+
+private:
+    friend class HostScan;
+
+    // types.cpp
+    Json type(QualType);
+    Json typeKind(QualType canonical);
+    Json sugar(QualType);
+    std::string signature(QualType function, const CXXRecordDecl *owner);
+    unsigned record(const RecordDecl *);
+    Json fields(const CXXRecordDecl *);
+    unsigned enumeration(const EnumDecl *);
+    unsigned fieldIndex(const FieldDecl *);
+    unsigned baseIndex(const CXXRecordDecl *derived, const CXXRecordDecl *base);
+    Json bounds(const DeclaratorDecl *);
+    Json tagSpan(const TagDecl *);
+
+    // names.cpp
+    Json name(const NamedDecl *);
+    std::string plainName(const NamedDecl *);
+    std::string word(QualType);
+    void words(ArrayRef<TemplateArgument>, std::vector<std::string> &);
+    const TypedefNameDecl *typedefAround(const TagDecl *);
+
+    // declarations.cpp
+    unsigned function(const FunctionDecl *);
+    Json define(const FunctionDecl *);
+    Array prologue(const CXXMethodDecl *);
+    Json invokerBody(const CXXMethodDecl *);
+    Json functionSpan(const FunctionDecl *, bool toSemicolon);
+    unsigned global(const VarDecl *);
+    unsigned local(const VarDecl *);
+    Json forward(const ParmVarDecl *);
+    Json self();
+    DeclContextLookupResult lookUp(StringRef word);
+    unsigned virtualFunction(const CXXMethodDecl *, const FunctionDecl *deallocator);
+    Json overriders(const CXXMethodDecl *);
+
+    // statements.cpp
+    Json stmt(const Stmt *);
+    void append(const Stmt *, Array &);
+    void declare(const DeclStmt *, Array &);
+    void declare(const VarDecl *, Array &);
+    Json loop(const Stmt *, Json unroll);
+    Json scoped(const Stmt *, const Stmt *first, const VarDecl *variable, llvm::function_ref<Json()> rest);
+
+    // expressions.cpp
+    Json node(Json kind, QualType, const Stmt *from = nullptr);
+    Json unsupported(const Twine &what, const Expr *);
+    Json expr(const Expr *);
+    Json value(const Expr *);
+    Json reference(const ValueDecl *, const Expr *);
+    Json variable(const VarDecl *, const Expr *);
+    Json member(const MemberExpr *);
+    Json field(Json object, const FieldDecl *, const Expr *from, Qualifiers = {});
+    Json thisPointer(const Expr *);
+    Json unary(const UnaryOperator *);
+    Json binary(const BinaryOperator *);
+    Json sizeOf(const UnaryExprOrTypeTraitExpr *);
+
+    // casts.cpp
+    Json cast(const CastExpr *);
+    Json classCast(const CastExpr *);
+    Json reinterpret(Json place, QualType from, QualType to, const Expr *);
+
+    // objects.cpp
+    Json object(const Expr *);
+    Json list(Array items, QualType, const Expr *from, unsigned first = 0, Json rest = nullptr, bool self = false);
+    Json aggregate(const Expr *, ArrayRef<const Expr *> items, const Expr *filler, const FieldDecl *unionMember);
+    Json construct(const CXXConstructExpr *, QualType);
+    Json create(const CXXNewExpr *);
+    Json destroy(const CXXDeleteExpr *);
+
+    // calls.cpp
+    Json call(const CallExpr *);
+    Json receiver(const Expr *, bool isPointer);
+    Json methodCall(const CallExpr *, const CXXMethodDecl *);
+    Json compilerBuiltin(const CallExpr *, const FunctionDecl *);
+    Json invoke(const FunctionDecl *, Array arguments, const Expr *from);
+    Json functionAddress(const FunctionDecl *, QualType, const Expr *from);
+    Array values(ArrayRef<const Expr *>);
+
+    // constants.cpp
+    Json literal(const APValue &, QualType, const Expr *from);
+    Json address(const APValue &, QualType);
+    Json folded(const Expr *);
+    Json written(const Expr *, bool mayNameLocals);
+    Json constant(const Expr *, bool mayNameLocals);
+
+    // scan.cpp
+    Object scan(ArrayRef<Decl *>);
+
+    // host.cpp
+    Json hostName(const FunctionDecl *kernel);
+    std::string hostPath(const NamedDecl *, bool withArguments = true);
+    std::string hostType(QualType);
+    std::string hostArguments(ArrayRef<TemplateArgument>);
+    std::string closureType(const CXXRecordDecl *);
+    std::string site(const CXXRecordDecl *closure, bool asWritten);
+
+    ASTContext &context;
+    Sources &sources;
+    Table<const FunctionDecl *> functions;
+    Table<const VarDecl *> globals;
+    Table<const RecordDecl *> records;
+    Table<const EnumDecl *> enums;
+    Table<const TypedefNameDecl *> aliases;
+    llvm::SetVector<std::pair<const CXXMethodDecl *, const FunctionDecl *>> virtuals;
+    llvm::SetVector<const CXXRecordDecl *> constructed;
+    llvm::SetVector<const FunctionDecl *> addressed;
+    std::deque<const FunctionDecl *> pending;
+    llvm::DenseSet<unsigned> closureSites;
+    Array lambdas;
+
+    // The function being written.
+    const FunctionDecl *current = nullptr;
+    Table<const VarDecl *> locals;
+    // Within a default member initialiser of an aggregate: where to note that `this` was used.
+    bool *namesTarget = nullptr;
+    std::map<const Expr *, Json> opaqueValues;
+    unsigned arrayRank = 0;
+    unsigned depth = 0;
+};
+
+} // namespace exporter

@@ -1,0 +1,127 @@
+#include "leniency.h"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
+
+namespace exporter
+{
+
+using namespace clang;
+
+namespace
+{
+
+struct Word {
+    StringRef text;
+    size_t start;
+};
+
+std::vector<Word> split(const std::string &source)
+{
+    LangOptions options;
+    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.LineComment = options.CUDA = true;
+    const char *begin = source.c_str();
+    Lexer lexer(SourceLocation(), options, begin, begin, begin + source.size());
+    std::vector<Word> words;
+    for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
+        size_t start = lexer.getBufferLocation() - begin - token.getLength();
+        words.push_back({StringRef(begin + start, token.getLength()), start});
+    }
+    return words;
+}
+
+// `<< <` and `>> >` become chevrons, and `extern __shared__ int s[4]` loses its bound.
+std::string patch(const std::string &source)
+{
+    std::string patched = source;
+    std::vector<Word> words = split(source);
+    auto word = [&](size_t i) { return i < words.size() ? words[i].text : ""; };
+    auto join = [&](size_t i, char mark) {
+        patched[words[i + 1].start + word(i + 1).size() - 1] = word(i + 1).size() == 1 ? ' ' : mark;
+        patched[words[i + 1].start] = word(i + 1).size() == 1 ? ' ' : mark;
+        patched[words[i].start + 2] = mark;
+    };
+    auto splitChevron = [&](size_t i, StringRef two, StringRef one) {
+        return word(i) == two && word(i + 1) == one && source[words[i].start + 2] == ' ';
+    };
+    bool inLaunch = false;
+    for (size_t i = 0; i < words.size(); i++) {
+        if (splitChevron(i, "<<", "<") && word(i - 1) != "operator") {
+            join(i, '<');
+            inLaunch = true;
+        } else if (inLaunch && splitChevron(i, ">>", ">") && word(i + 2) == "(") {
+            join(i, '>');
+        }
+        inLaunch = word(i) == "<<<" || (inLaunch && word(i) != ";");
+        if (word(i) != "__shared__" || (word(i - 1) != "extern" && word(i + 1) != "extern"))
+            continue;
+        size_t open = i;
+        while (open < words.size() && word(open) != "[" && word(open) != ";")
+            open++;
+        for (size_t at = open + 1; word(open) == "[" && at < words.size() && word(at) != "]"; at++)
+            patched.replace(words[at].start, word(at).size(), word(at).size(), ' ');
+    }
+    return patched;
+}
+
+class PatchedFile : public llvm::vfs::File
+{
+public:
+    explicit PatchedFile(std::unique_ptr<File> real) : real(std::move(real)) {}
+    llvm::ErrorOr<llvm::vfs::Status> status() override { return real->status(); }
+    std::error_code close() override { return real->close(); }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t size, bool terminated,
+                                                                 bool isVolatile) override
+    {
+        auto buffer = real->getBuffer(name, size, terminated, isVolatile);
+        StringRef bytes = buffer ? (*buffer)->getBuffer() : "";
+        bool isPrecompiled = bytes.starts_with("CPCH");
+        if (isPrecompiled || !(bytes.contains("<< ") || bytes.contains(">> >") || bytes.contains("__shared__")))
+            return buffer;
+        return llvm::MemoryBuffer::getMemBufferCopy(patch(bytes.str()), name);
+    }
+
+private:
+    std::unique_ptr<File> real;
+};
+
+class PatchedFiles : public llvm::vfs::ProxyFileSystem
+{
+public:
+    PatchedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override
+    {
+        auto file = ProxyFileSystem::openFileForRead(path);
+        if (!file)
+            return file;
+        return std::unique_ptr<llvm::vfs::File>(std::make_unique<PatchedFile>(std::move(*file)));
+    }
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> patchedFiles() { return llvm::makeIntrusiveRefCnt<PatchedFiles>(); }
+
+bool isTolerated(const Diagnostic &diagnostic)
+{
+    switch (diagnostic.getID()) {
+    case diag::err_pragma_loop_precedes_nonloop:
+    case diag::err_pragma_loop_compatibility:
+        return true;
+    case diag::err_cuda_nonstatic_constdev: {
+        // `__device__ __shared__` on a local variable.
+        const SourceManager &manager = diagnostic.getSourceManager();
+        auto [file, offset] = manager.getDecomposedExpansionLoc(diagnostic.getLocation());
+        StringRef bytes = manager.getBufferData(file);
+        size_t start = bytes.find_last_of(";{", offset);
+        return bytes.slice(start == StringRef::npos ? 0 : start, bytes.find(';', offset)).contains("__shared__");
+    }
+    default:
+        return false;
+    }
+}
+
+} // namespace exporter

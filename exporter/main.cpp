@@ -1,0 +1,174 @@
+// clport-exporter parses one CUDA file with Clang and writes its device code as JSON, in the shape of the types in
+// crates/tree. It transliterates and decides nothing: what OpenCL makes of a construct is the Rust side's business.
+//
+//     clport-exporter export CLANG_ARGUMENTS...            the JSON goes to stdout
+//     clport-exporter precompile FILE CLANG_ARGUMENTS...   writes a precompiled header
+//
+// The JSON is {"errors": [...], "unit": ...}, with no unit if there are errors.
+#include "exporter.h"
+#include "leniency.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Support/thread.h>
+
+namespace exporter
+{
+namespace
+{
+
+class Errors : public DiagnosticConsumer
+{
+public:
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override
+    {
+        if (level != DiagnosticsEngine::Note)
+            wantsNotes = level >= DiagnosticsEngine::Error && !isTolerated(diagnostic);
+        if (!wantsNotes)
+            return;
+        if (level != DiagnosticsEngine::Note)
+            all.push_back(Array());
+        SmallString<128> message;
+        diagnostic.FormatDiagnostic(message);
+        Object entry{{"message", text(message)}};
+        if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
+            const SourceManager &manager = diagnostic.getSourceManager();
+            SourceLocation at = manager.getFileLoc(diagnostic.getLocation());
+            if (auto file = manager.getFileEntryRefForID(manager.getFileID(at))) {
+                entry["path"] = text(plainPath(file->getName()));
+                entry["offset"] = manager.getFileOffset(at);
+                entry["is_user"] = !manager.isInSystemHeader(at);
+            }
+        }
+        all.back().getAsArray()->push_back(std::move(entry));
+    }
+
+    // Each error is a list: itself, then its notes.
+    Array all;
+
+private:
+    bool wantsNotes = false;
+};
+
+class Consumer : public ASTConsumer
+{
+public:
+    Consumer(Preprocessor &preprocessor, const Errors &errors, Json &unit)
+        : sources(preprocessor), errors(errors), unit(unit)
+    {
+    }
+
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        declarations.insert(declarations.end(), group.begin(), group.end());
+        return true;
+    }
+
+    void HandleInterestingDecl(DeclGroupRef) override {}
+
+    void HandleTranslationUnit(ASTContext &context) override
+    {
+        if (errors.all.empty())
+            unit = Exporter(context, sources).run(declarations);
+    }
+
+private:
+    Sources sources;
+    const Errors &errors;
+    Json &unit;
+    std::vector<Decl *> declarations;
+};
+
+class ExportAction : public ASTFrontendAction
+{
+public:
+    ExportAction(const Errors &errors, Json &unit) : errors(errors), unit(unit) {}
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
+    {
+        return std::make_unique<Consumer>(compiler.getPreprocessor(), errors, unit);
+    }
+
+private:
+    const Errors &errors;
+    Json &unit;
+};
+
+void compile(std::vector<const char *> arguments, const char *precompiled, Errors &errors, Json &unit)
+{
+    auto files = patchedFiles();
+    arguments.insert(arguments.begin(), "clang++");
+    CreateInvocationOptions options;
+#if LLVM_VERSION_MAJOR >= 21
+    DiagnosticOptions shown;
+    options.Diags = CompilerInstance::createDiagnostics(*files, shown, &errors, false);
+#elif LLVM_VERSION_MAJOR == 20
+    options.Diags = CompilerInstance::createDiagnostics(*files, new DiagnosticOptions, &errors, false);
+#else
+    options.Diags = CompilerInstance::createDiagnostics(new DiagnosticOptions, &errors, false);
+#endif
+    std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
+    if (!invocation)
+        return;
+    // Clang's own CUDA versions of standard headers would compete with ours.
+    llvm::erase_if(invocation->getHeaderSearchOpts().UserEntries,
+                   [](const auto &entry) { return StringRef(entry.Path).ends_with("cuda_wrappers"); });
+    invocation->getDiagnosticOpts().ShowCarets = false;
+    if (precompiled)
+        invocation->getFrontendOpts().OutputFile = precompiled;
+#if LLVM_VERSION_MAJOR >= 21
+    CompilerInstance compiler(invocation);
+#else
+    CompilerInstance compiler;
+    compiler.setInvocation(invocation);
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics(&errors, false);
+    compiler.createFileManager();
+#elif LLVM_VERSION_MAJOR >= 20
+    compiler.createDiagnostics(*files, &errors, false);
+    compiler.createFileManager(files);
+#else
+    compiler.createDiagnostics(&errors, false);
+    compiler.createFileManager(files);
+#endif
+    if (precompiled) {
+        GeneratePCHAction action;
+        compiler.ExecuteAction(action);
+    } else {
+        ExportAction action(errors, unit);
+        compiler.ExecuteAction(action);
+    }
+}
+
+} // namespace
+} // namespace exporter
+
+int main(int count, const char **words)
+{
+    using namespace exporter;
+    StringRef mode = count > 2 ? words[1] : "";
+    if (mode != "export" && mode != "precompile") {
+        llvm::errs() << "usage: clport-exporter export|precompile FILE CLANG_ARGUMENTS...\n";
+        return 2;
+    }
+    // Clang and the exporter recurse once for each level of nesting, which generated code makes deep.
+    llvm::thread worker(std::optional<unsigned>(1u << 30), [&] {
+        Errors errors;
+        Json unit = nullptr;
+        bool precompiles = mode == "precompile";
+        compile({words + 2 + precompiles, words + count}, precompiles ? words[2] : nullptr, errors, unit);
+        Object result;
+        result["errors"] = std::move(errors.all);
+        result["unit"] = std::move(unit);
+        llvm::outs() << Json(std::move(result));
+        llvm::outs().flush();
+        std::_Exit(llvm::outs().has_error());
+    });
+    worker.join();
+}
