@@ -35,7 +35,7 @@ cudaDeviceProp describe(const Device &device)
     p.memPitch = INT_MAX;
     p.textureAlignment = p.surfaceAlignment = 512;
     p.texturePitchAlignment = 32;
-    p.unifiedAddressing = 1;
+    p.unifiedAddressing = device.pointers != Pointers::Offsets;
     p.canMapHostMemory = device.pointers == Pointers::Raw || device.fine_svm;
 
     p.warpSize = 32;

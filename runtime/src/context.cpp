@@ -20,7 +20,7 @@ pid_t owning_process = 0;
 void finish_work()
 {
     // The driver may itself have called exit(), and a forked child has none of the driver's threads.
-    if (exiting() || this_thread_holds_lock() || !the_context || getpid() != owning_process)
+    if (this_thread_holds_lock() || !the_context || getpid() != owning_process)
         return;
     guarded([] {
         if (!the_context->device.gpu || the_context->streams.has_unread_log())
@@ -81,8 +81,12 @@ cudaError_t cudaDeviceSynchronize()
 // The OpenCL context and the built programs stay, since nothing can observe them.
 cudaError_t cudaDeviceReset()
 {
+    if (exiting()) {
+        finish_work();
+        return cudaSuccess;
+    }
     return guarded([] {
-        if (!the_context || exiting())
+        if (!the_context)
             return;
         Context &context = *the_context;
         try {

@@ -97,7 +97,7 @@ Address Service::read_address(cl_mem buffer)
     return address;
 }
 
-// On NVIDIA's driver a launch costs a third of what starting a copy does, and copies as fast within the device.
+// On NVIDIA's driver a kernel starts sooner than a copy does, and moves data as fast within the device.
 bool Service::copies_faster(Address to, Address from, size_t bytes, bool both_on_device) const
 {
     return pointers_ == Pointers::Raw && (bytes <= 64 * KB || (both_on_device && (to | from) % 16 == 0));

@@ -4,12 +4,15 @@
 // clang-format off
 CLPORT_KERNELS(MEMORY_KERNELS,
 
+// NVIDIA's get_global_id wraps around at 2^32.
+static ulong wide_id(void) { return (ulong)get_group_id(0) * get_local_size(0) + get_local_id(0); }
+
 __kernel void read_address(__global char *buffer, __global ulong *address) { *address = (ulong)buffer; }
 
 // One work-item for each aligned 16 bytes that the range touches.
 __kernel void fill(__global uchar *buffer, ulong start, ulong end, uint word)
 {
-    const ulong first = (start / 16 + get_global_id(0)) * 16;
+    const ulong first = (start / 16 + wide_id()) * 16;
     if (first >= start && first + 16 <= end)
         *(__global uint4 *)(buffer + first) = (uint4)(word);
     else
@@ -20,7 +23,7 @@ __kernel void fill(__global uchar *buffer, ulong start, ulong end, uint word)
 // For raw addresses. One work-item for each `unit` bytes, a size that divides both addresses.
 __kernel void copy(ulong to, ulong from, ulong bytes, uint unit)
 {
-    const ulong first = get_global_id(0) * unit;
+    const ulong first = wide_id() * unit;
     if (first + unit > bytes || unit == 1)
         for (ulong i = first; i < min(first + unit, bytes); i++)
             *(__global uchar *)(to + i) = *(__global const uchar *)(from + i);

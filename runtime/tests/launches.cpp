@@ -115,6 +115,8 @@ static void any_pointer_launches()
     (configure(1, 1), sum_view({data + 1, 3}, loaded));
     EXPECT(download(loaded, 1)[0] == 13 + 36);
 
+    if (!properties().canMapHostMemory)
+        return;
     int *pinned, *mapped;
     EXPECT_OK(cudaHostAlloc(&pinned, 8, cudaHostAllocMapped));
     EXPECT_OK(cudaHostGetDevicePointer(&mapped, pinned, 0));

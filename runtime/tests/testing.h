@@ -108,8 +108,8 @@ inline cudaDeviceProp properties()
     return found;
 }
 
-// Whether the device has real addresses. Of the drivers that we test on, those that do can also map host memory.
-inline bool has_addresses() { return properties().canMapHostMemory; }
+// False on a driver that has only buffers, such as Oclgrind.
+inline bool has_addresses() { return properties().unifiedAddressing; }
 
 } // namespace testing
 
