@@ -57,5 +57,13 @@ target_compile_options(clport_runtime INTERFACE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wno-register;-Wno-narrowing>")
 
 function(clport_include_first target file)
-    target_compile_options(${target} PRIVATE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/${file}\"")
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        # nvcc reads its own headers before this one, so in a translated source ours come first too.
+        file(STRINGS "${source}" is_translated REGEX "#include [\"<]clport\\.h")
+        if(is_translated)
+            set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS -include clport.h)
+        endif()
+        set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+    endforeach()
 endfunction()

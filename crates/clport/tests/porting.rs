@@ -60,6 +60,18 @@ fn host_and_kernels_share_the_definitions_and_assertions_stay_on() {
     project.run_on(Driver::Pocl, "port/build/test").succeeds().prints("a; $b #c 6 21\n");
 }
 
+#[test]
+fn forced_includes_come_after_cudas_own_headers() {
+    let source = "int main() { return origin.x + sizeof(std::bitset<1>) == 0; }\n";
+    let first = "#ifdef __CUDACC__\nconst int2 origin = {0, 0};\n#endif\n";
+    let project = Project::with(&[("app.cu", source), ("first.h", first), ("plain.cpp", "")]);
+    let flags = "-include first.h -include bitset";
+    project.clport(&format!("run app.cu --flags '{flags}'")).succeeds();
+    project.clport(&format!("translate app.cu plain.cpp -o port -- {flags}")).succeeds();
+    project.build_port(GCC);
+    project.run_on(Driver::Pocl, "port/build/app").succeeds();
+}
+
 fn mixed_project() -> Project {
     Project::with(&[
         ("p/src/gpu.cu", &answering("6 * 7").replace("int main()", "extern \"C\" int gpu()")),

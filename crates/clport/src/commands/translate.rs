@@ -114,8 +114,10 @@ fn build(call: &Invocation, current: &Path) -> Build {
 
     let mut left_out: Vec<_> =
         options.system_folders.iter().map(|folder| format!("-isystem {}", folder.display())).collect();
-    let missing = options.forced_includes.iter().filter(|file| found(file).is_none());
-    left_out.extend(missing.map(|file| format!("-include {}", file.display())));
+    // These are the system's, as in `-include cstdint`.
+    for file in options.forced_includes.iter().filter(|file| found(file).is_none()) {
+        build.compile_flags.extend(["-include".into(), file.to_string_lossy().into_owned()]);
+    }
     for flag in call.host_flags.iter().map(|flag| flag.to_string_lossy().into_owned()) {
         if flag.contains('/') {
             left_out.push(flag);
