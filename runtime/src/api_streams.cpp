@@ -159,7 +159,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event)
         const Serial serial = awaited.serial;
         clRetainEvent(marker);
         const ClEvent retained(marker);
-        check_wait(without_lock([&] { return clWaitForEvents(1, &marker); }), "clWaitForEvents");
+        check_wait(without_lock(context.device, [&] { return clWaitForEvents(1, &marker); }), "clWaitForEvents");
         context.streams.note_completed(stream, serial);
     });
 }

@@ -54,6 +54,8 @@ Device describe(cl_platform_id platform, cl_device_id id)
     device.gpu = type == CL_DEVICE_TYPE_GPU;
     device.cpu = type == CL_DEVICE_TYPE_CPU;
     device.nvidia = device.platform_name == "NVIDIA CUDA";
+    // Oclgrind runs kernels inside the call that waits for them, and aborts if two threads do.
+    device.thread_safe = device.platform_name != "Oclgrind";
 
     device.doubles = device.query<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     device.exact_division =

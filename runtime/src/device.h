@@ -21,7 +21,7 @@ struct Device {
     cl_device_id id;
     std::string name, platform_name;
     std::string identity; // changes whenever compiled binaries might
-    bool gpu, cpu, nvidia;
+    bool gpu, cpu, nvidia, thread_safe;
     bool doubles, exact_division, fine_svm;
     const char *generic_standard; // the -cl-std option that gives generic pointers, or null
     Pointers pointers;            // the best that the driver claims
@@ -37,6 +37,17 @@ struct Device {
         return clGetDeviceInfo(id, key, sizeof value, &value, nullptr) == CL_SUCCESS ? value : T{};
     }
 };
+
+// Lets other threads in during an OpenCL call that waits. Any state may have changed afterwards.
+template <class Call> cl_int without_lock(const Device &device, Call call)
+{
+    if (!device.thread_safe)
+        return call();
+    unlock();
+    const cl_int status = call();
+    lock();
+    return status;
+}
 
 // GPUs first and CPUs last, otherwise in the loader's order. CLPORT_DEVICE counts in this order.
 const std::vector<Device> &all_devices();

@@ -75,7 +75,7 @@ public:
     {
         const Serial serial = stream.submitted;
         stream.waiters++;
-        const cl_int status = without_lock(call);
+        const cl_int status = without_lock(chosen_device(), call);
         stream.waiters--;
         check_wait(status, name);
         note_completed(stream, serial);

@@ -69,15 +69,6 @@ bool this_thread_holds_lock();
 void lock();
 void unlock();
 
-// Lets other threads in during an OpenCL call that waits. Any state may have changed afterwards.
-template <class Call> cl_int without_lock(Call call)
-{
-    unlock();
-    const cl_int status = call();
-    lock();
-    return status;
-}
-
 // Static destructors may free things after the driver has shut down, so from the start of exit nothing is released.
 void begin_exit();
 bool exiting();
