@@ -93,7 +93,7 @@ private:
         // A device variable's class may have an empty constructor, which its stand-in on the host then calls.
         bool isEmpty = constructor && body && body->children().empty() && !isWritten;
         const char *kind = decl->isConstexpr() || decl->getDeclaredReturnType()->getContainedDeducedType() || isEmpty
-                               ? "Evaluated"
+                               ? (method || decl->getFriendObjectKind() ? "Evaluated" : "FreeEvaluated")
                            : isa<CXXDestructorDecl>(decl)                                   ? "Destructor"
                            : (method && method->isVirtual()) || decl->getFriendObjectKind() ? "Linked"
                            : !method                                                        ? "Free"

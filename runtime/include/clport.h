@@ -16,8 +16,15 @@
 #ifndef __CUDACC_VER_MINOR__
 #define __CUDACC_VER_MINOR__ 8
 #endif
+#ifndef __CUDACC_EXTENDED_LAMBDA__
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#endif
+#ifndef __CUDACC_RELAXED_CONSTEXPR__
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#endif
 
 #include "cuda_runtime.h"
+#include "clport/closure.h"
 #include "clport/launch.h"
 #include "clport/program.h"
 

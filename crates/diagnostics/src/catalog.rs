@@ -40,4 +40,56 @@ catalog! {
             most often means that a flag of the original build is missing.",
         example: Some("__global__ void fill(int *out) { out[0] = missing; }\n"),
     }
+    ParserFailed = "C0102" Error {
+        title: "The parser could not run",
+        help: "check that clport is installed whole; if it is, report the file that makes the parser fail",
+        explanation: "clport runs Clang in a program of its own, `clport-exporter`. That program could not be \
+            started, or it ended before it gave an answer.",
+        example: None,
+    }
+    Unsupported = "C0201" Error {
+        title: "Device code uses a construct that has no translation",
+        help: "write this part without the construct, or keep it in host code",
+        explanation: "The code is valid, but clport cannot express it in OpenCL C. Only what a kernel reaches is \
+            translated, so a construct that no kernel reaches does no harm.",
+        example: Some("__global__ void square(long long *out) { __int128 wide = out[0]; out[1] = wide * wide >> 64; }\n"),
+    }
+    Undefined = "C0202" Error {
+        title: "Device code uses something that is defined in another file",
+        help: "move the definition into a header, or #include the file that holds it",
+        explanation: "Each source file becomes one OpenCL program, which must hold every device function and \
+            variable that its kernels reach. Device code is not linked across files, as nvcc does with -dc.",
+        example: Some("__device__ int elsewhere(int);\n__global__ void fill(int *out) { out[0] = elsewhere(1); }\n"),
+    }
+    Warp = "C0203" Error {
+        title: "Device code relies on warps or on PTX",
+        help: "exchange the values through __shared__ memory between calls of __syncthreads(), and write PTX as C++",
+        explanation: "OpenCL has no warps. clport does not translate shuffles, votes, __syncwarp, cooperative groups \
+            other than the block, or inline PTX.",
+        example: Some("__global__ void shift(int *v) { v[threadIdx.x] = __shfl_down_sync(~0u, v[threadIdx.x], 1); }\n"),
+    }
+    Texture = "C0204" Error {
+        title: "Device code reads a texture or a surface",
+        help: "read the data through a `const __restrict__` pointer, and filter it in the kernel",
+        explanation: "clport does not translate texture and surface fetches.",
+        example: Some("__global__ void read(cudaTextureObject_t t, float *out) { out[0] = tex1Dfetch<float>(t, 0); }\n"),
+    }
+    HostCode = "C0301" Error {
+        title: "Host code uses a form that cannot be rewritten",
+        help: "write the launch or the lambda out in full, in one place",
+        explanation: "clport edits host code as text: a launch becomes a call, and a lambda that a kernel receives \
+            becomes a list of its captures. It needs the kernel, the chevrons and the arguments of a launch together \
+            in a file or in one macro, and a lambda that captures by value.",
+        example: Some(
+            "template <class F> __global__ void call(F f) { f(); }\n\
+             int main() { int n = 0; call<<<1, 1>>>([&n] __device__() { n++; }); }\n",
+        ),
+    }
+    Internal = "C0901" Error {
+        title: "clport made a mistake",
+        help: "please report this with the source file; writing the named function differently may get round it",
+        explanation: "clport checks its own work between the steps of a translation. A check failed, so it wrote \
+            nothing rather than something wrong.",
+        example: None,
+    }
 }

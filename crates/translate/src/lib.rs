@@ -1,48 +1,12 @@
 //! One CUDA source file through the whole pipeline.
 
-use clport_diagnostics::Diagnostic;
+use clport_diagnostics::{Code, Diagnostic};
+pub use clport_frontend::{Options, Toolchain};
+use clport_frontend::{Side, parse};
+pub use clport_host::Purpose;
+use clport_host::{Table, View};
+use clport_tree::{Unit, encode, to_path};
 use std::path::{Path, PathBuf};
-
-/// Where the parts of an installation are.
-#[derive(Clone, Debug)]
-pub struct Toolchain {
-    /// The `clport-exporter` program.
-    pub exporter: PathBuf,
-    /// Clang's resource folder, whose `include/` holds `stddef.h`.
-    pub clang_resources: PathBuf,
-    /// Our CUDA headers.
-    pub include: PathBuf,
-    /// A folder for precompiled headers. Without one, the headers are parsed every time.
-    pub cache: Option<PathBuf>,
-}
-
-/// The nvcc flags that bear on what a source file means.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// `-D` and `-U` flags in order, each one word: `-DN=4`, `-UDEBUG`.
-    pub macros: Vec<String>,
-    pub include_folders: Vec<PathBuf>,
-    pub system_folders: Vec<PathBuf>,
-    pub forced_includes: Vec<PathBuf>,
-    /// The year of `-std=c++NN`; 17 if absent.
-    pub standard: Option<u32>,
-    /// The value of `__CUDA_ARCH__`; 700 if absent.
-    pub architecture: Option<u32>,
-    pub fast_math: bool,
-    /// `-fmad=false`.
-    pub unfused: bool,
-    /// `-fopenmp` for the host compiler, which defines `_OPENMP`.
-    pub openmp: bool,
-}
-
-/// What the result is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// People will read it: device code leaves no gaps behind in host files, and `.cu` files get new names.
-    Port,
-    /// It goes straight to the host compiler: host files keep their names and line numbers.
-    Compile,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -74,6 +38,65 @@ pub struct Translation {
     pub has_main: bool,
 }
 
-pub fn translate(_: &Toolchain, _: &Path, _: &Options, _: Purpose) -> Result<Translation, Vec<Diagnostic>> {
-    Err(Vec::new())
+/// Every stage recurses once for each level of nesting, of which the exporter allows 10,000.
+const STACK_BYTES: usize = 1 << 30;
+
+pub fn translate(
+    toolchain: &Toolchain,
+    source: &Path,
+    options: &Options,
+    purpose: Purpose,
+) -> Result<Translation, Vec<Diagnostic>> {
+    std::thread::scope(|scope| {
+        let worker = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || run(toolchain, source, options, purpose));
+        let failure =
+            |cause: String| Err(vec![Diagnostic::new(Code::Internal, format!("{}: {cause}", source.display()), None)]);
+        match worker.map(|worker| worker.join()) {
+            Ok(Ok(result)) => result,
+            Ok(Err(_)) => failure("the translation stopped on an error of its own".into()),
+            Err(error) => failure(format!("the translation could not start: {error}")),
+        }
+    })
+}
+
+/// Whether the host's compiler may read the user's files otherwise than the device's.
+fn has_two_sides(unit: &Unit) -> bool {
+    let sign = b"__CUDA_ARCH__";
+    unit.source.files.iter().any(|file| file.bytes.windows(sign.len()).any(|window| window == sign))
+}
+
+fn run(
+    toolchain: &Toolchain,
+    path: &Path,
+    options: &Options,
+    purpose: Purpose,
+) -> Result<Translation, Vec<Diagnostic>> {
+    let mut unit = parse(toolchain, path, options, Side::Device)?;
+    let host_side = has_two_sides(&unit).then(|| parse(toolchain, path, options, Side::Host)).transpose()?;
+    let lowered = clport_lower::lower(std::mem::take(&mut unit.program), &unit.source);
+    let views: Vec<View> =
+        host_side.iter().chain([&unit]).rev().map(|it| View { source: &it.source, host: &it.host }).collect();
+    let lowered = lowered.map_err(|mut problems| {
+        problems.extend(clport_host::rewrite(&views, None, purpose).err().unwrap_or_default());
+        problems
+    })?;
+    let is_used = !lowered.kernels.is_empty() || !lowered.buffers.is_empty() || !unit.host.variables.is_empty();
+    let printed = is_used.then(|| clport_print::print(&lowered, &unit.source, options.unfused));
+    let (architecture, fast_math) = (options.cuda_arch(), options.fast_math);
+    let table = printed.as_ref().map(|printed| Table { lowered: &lowered, printed, architecture, fast_math });
+
+    let mut files = Vec::new();
+    for (at, file) in clport_host::rewrite(&views, table.as_ref(), purpose)?.into_iter().enumerate() {
+        let role = if at == 0 { Role::HostSource } else { Role::HostHeader };
+        files.push(File { path: to_path(&file.path), origin: to_path(&file.origin), role, bytes: file.bytes });
+    }
+    for (at, file) in printed.iter().flat_map(|it| &it.files).enumerate() {
+        let (origin, role) =
+            (to_path(&unit.source.files[file.origin].path), if at == 0 { Role::Kernels } else { Role::KernelHeader });
+        files.push(File { path: origin.with_file_name(to_path(&file.name)), origin, role, bytes: encode(&file.text) });
+    }
+    let has_main = views.iter().any(|view| view.host.has_main);
+    Ok(Translation { files, warnings: lowered.warnings, has_main })
 }

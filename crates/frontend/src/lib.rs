@@ -1,0 +1,125 @@
+//! Runs the exporter on a CUDA source file and reads its answer. No other stage of the pipeline does I/O.
+
+mod arguments;
+mod precompiled;
+
+pub use arguments::Options;
+use clport_diagnostics::{Code, Diagnostic};
+use clport_tree::{Unit, lex, locate, readable, to_path};
+use serde::Deserialize;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// Where the parts of an installation are.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    /// The `clport-exporter` program.
+    pub exporter: PathBuf,
+    /// Clang's resource folder, whose `include/` holds `stddef.h`.
+    pub clang_resources: PathBuf,
+    /// Our CUDA headers.
+    pub include: PathBuf,
+    /// A folder for precompiled headers. Without one, the headers are parsed every time.
+    pub cache: Option<PathBuf>,
+}
+
+/// nvcc reads a file twice, with and without `__CUDA_ARCH__`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Device,
+    Host,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    /// Each error, followed by its notes.
+    errors: Vec<Vec<Message>>,
+    unit: Option<Unit>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    message: String,
+    path: Option<String>,
+    #[serde(default)]
+    offset: usize,
+    #[serde(default)]
+    is_user: bool,
+}
+
+pub fn parse(toolchain: &Toolchain, source: &Path, options: &Options, side: Side) -> Result<Unit, Vec<Diagnostic>> {
+    let export = |prelude: [OsString; 2]| {
+        let mut words = vec!["export".into()];
+        words.extend(arguments::common(toolchain, options, side));
+        words.extend(prelude.into_iter().chain(arguments::particular(options)));
+        words.push(std::path::absolute(source).unwrap_or_else(|_| source.into()).into());
+        run(toolchain, &words)
+    };
+    let mut answer = None;
+    if let Some(header) = precompiled::find_or_make(toolchain, options, side) {
+        answer = export(["-include-pch".into(), header.clone().into()]).ok().filter(|it| !it.blames_precompiled());
+        if answer.is_none() {
+            // A system header has changed under it, or the file is damaged. The next run makes a new one.
+            let _ = std::fs::remove_file(header);
+        }
+    }
+    let answer = match answer {
+        Some(answer) => answer,
+        None => export(["-include".into(), arguments::PRELUDE.into()]).map_err(|failure| vec![failure])?,
+    };
+    let Some(mut unit) = answer.unit else { return Err(answer.errors.iter().map(|it| diagnostic(it)).collect()) };
+    for file in &mut unit.source.files {
+        let path = to_path(&file.path);
+        file.bytes = std::fs::read(&path).map_err(|error| vec![failure(format!("{}: {error}", path.display()))])?;
+    }
+    match unit.source.tokens.iter().find(|token| token.end > unit.source.files[token.file].bytes.len()) {
+        Some(token) => Err(vec![failure(format!("{} changed while it was read", unit.source.files[token.file].path))]),
+        None => Ok(unit),
+    }
+}
+
+fn failure(message: String) -> Diagnostic {
+    Diagnostic::new(Code::ParserFailed, message, None)
+}
+
+fn run(toolchain: &Toolchain, words: &[OsString]) -> Result<Answer, Diagnostic> {
+    let output = Command::new(&toolchain.exporter).args(words).stdin(Stdio::null()).output();
+    let output = output.map_err(|error| failure(format!("cannot start {}: {error}", toolchain.exporter.display())))?;
+    if !output.status.success() {
+        let mut diagnostic = failure(format!("the parser ended with {}", output.status));
+        diagnostic.notes = String::from_utf8_lossy(&output.stderr).lines().take(5).map(Into::into).collect();
+        return Err(diagnostic);
+    }
+    let mut reader = serde_json::Deserializer::from_slice(&output.stdout);
+    reader.disable_recursion_limit();
+    match Answer::deserialize(&mut reader) {
+        Ok(answer) if answer.unit.is_some() || !answer.errors.is_empty() || words[0] != "export" => Ok(answer),
+        Ok(_) => Err(failure("the parser gave no answer".into())),
+        Err(error) => Err(failure(format!("the parser's answer cannot be read: {error}"))),
+    }
+}
+
+impl Answer {
+    fn blames_precompiled(&self) -> bool {
+        let signs = ["precompiled header", "PCH file", "AST file", "precompiled file"];
+        self.errors.iter().flatten().any(|it| signs.iter().any(|sign| it.message.contains(sign)))
+    }
+}
+
+/// Clang's error, shown at the first place in the user's files that it or its notes name.
+fn diagnostic(messages: &[Message]) -> Diagnostic {
+    let place = |message: &Message| {
+        let path = to_path(message.path.as_ref()?);
+        let bytes = std::fs::read(&path).ok()?;
+        let word = bytes.iter().skip(message.offset).take_while(|&&byte| lex::is_word_byte(byte)).count();
+        Some(locate(path, &bytes, message.offset..message.offset + word.max(1)))
+    };
+    let shown = messages.iter().find(|message| message.is_user).unwrap_or(&messages[0]);
+    let mut diagnostic = Diagnostic::new(Code::InvalidSource, readable(&messages[0].message), place(shown));
+    for note in messages[1..].iter().take(8) {
+        let place = place(note).map(|at| format!("{}:{}: ", at.file.display(), at.line));
+        diagnostic.notes.push(place.unwrap_or_default() + &readable(&note.message));
+    }
+    diagnostic
+}

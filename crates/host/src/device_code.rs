@@ -1,0 +1,95 @@
+//! Takes device code out of the host's text. A kernel leaves behind a function that launches it:
+//!
+//! ```text
+//! __global__ void scale(float *v, int n) { … }     =>     __global__ void scale(float *v, int n)
+//!                                                         { clport::launch(scale, v, n); }
+//! ```
+//!
+//! A device function or variable goes, unless host code still names it.
+
+use crate::edits::TokenEdit;
+use crate::{Purpose, View};
+use clport_tree::Span;
+use clport_tree::host::{DeviceFunction, FunctionKind, Kernel};
+use std::collections::HashSet;
+
+/// The identifiers that are left in host code, starting from those given.
+pub fn kept_names(views: &[View], mut kept: HashSet<String>) -> HashSet<String> {
+    let mut count = usize::MAX;
+    while std::mem::replace(&mut count, kept.len()) != count {
+        for view in views {
+            let mut is_left = vec![true; view.source.tokens.len()];
+            let lambdas = view.host.lambdas.iter().filter(|it| it.callable.is_none()).map(|it| it.span);
+            for span in edits(view, &kept, Purpose::Compile).into_iter().map(|it| it.span).chain(lambdas) {
+                is_left[span.range()].fill(false);
+            }
+            let left = view
+                .source
+                .tokens
+                .iter()
+                .zip(is_left)
+                .filter(|(token, is_left)| *is_left && !kept.contains(&token.text));
+            let left: Vec<String> = left.map(|(token, _)| token.text.clone()).collect();
+            kept.extend(left);
+        }
+    }
+    kept
+}
+
+pub fn edits(view: &View, kept: &HashSet<String>, purpose: Purpose) -> Vec<TokenEdit> {
+    let mut all: Vec<TokenEdit> = view.host.kernels.iter().flat_map(|kernel| stub(view, kernel, purpose)).collect();
+    all.extend(view.host.functions.iter().filter_map(|it| function(view, it, kept)));
+    // One declaration may declare several variables, and a type with them.
+    for group in view.host.variables.chunk_by(|a, b| a.span == b.span) {
+        let words = || view.source.tokens[group[0].span.range()].iter().map(|it| it.text.as_str());
+        let defines_type = words().take_while(|it| *it != "=").any(|it| it == "{");
+        if !defines_type && group.iter().all(|it| !kept.contains(&it.name)) {
+            all.push(TokenEdit { span: group[0].span, text: String::new() });
+        }
+    }
+    all
+}
+
+fn function(view: &View, function: &DeviceFunction, kept: &HashSet<String>) -> Option<TokenEdit> {
+    let is_named = function.name.is_empty() || kept.contains(&function.name);
+    let body = |text: &str| function.body.map(|span| TokenEdit { span, text: text.into() });
+    let is_constructor = function.body.is_some_and(|span| view.source.token(span.0).text == ":");
+    match function.kind {
+        FunctionKind::Free | FunctionKind::FreeEvaluated if !is_named => {
+            Some(TokenEdit { span: function.span, text: String::new() })
+        }
+        FunctionKind::Outside => Some(TokenEdit { span: function.span, text: String::new() }),
+        FunctionKind::Evaluated | FunctionKind::FreeEvaluated => None,
+        FunctionKind::Member => body(";"),
+        FunctionKind::Free if function.name.is_empty() => body(";"),
+        FunctionKind::Destructor => body("{}"),
+        FunctionKind::Free | FunctionKind::Linked => body(if is_constructor { ";" } else { "{ ::abort(); }" }),
+    }
+}
+
+fn stub(view: &View, kernel: &Kernel, purpose: Purpose) -> Vec<TokenEdit> {
+    let (mut all, mut call) = (Vec::new(), format!("clport::launch({}", kernel.name));
+    for (at, parameter) in kernel.parameters.iter().enumerate() {
+        let mut name = parameter.name.clone();
+        if let Some(token) = parameter.token.filter(|_| name.is_empty()) {
+            name = format!("unused{at}");
+            all.push(TokenEdit { span: Span(token, token), text: format!(" {name}{}", view.source.token(token).text) });
+        }
+        call += &format!(", {name}{}", if parameter.is_pack { "..." } else { "" });
+    }
+    let (open, close) = (view.source.token(kernel.body.0), view.source.token(kernel.body.1));
+    let bytes = &view.source.files[open.file].bytes;
+    let is_tall = purpose == Purpose::Port
+        && !open.from_macro
+        && bytes.get(open.start..close.end).is_some_and(|it| it.contains(&b'\n'));
+    let text = if is_tall {
+        let line = bytes[..close.start].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        let margin: String =
+            line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).map(|&byte| char::from(byte)).collect();
+        format!("{{\n{margin}    {call});\n{margin}}}")
+    } else {
+        format!("{{ {call}); }}")
+    };
+    all.push(TokenEdit { span: kernel.body, text });
+    all
+}

@@ -1,0 +1,12 @@
+//! The passes about a kernel as a whole: what it tells the host, how its threads meet, and what it is given.
+
+pub mod barriers;
+pub mod interface;
+pub mod messages;
+
+use clport_tree::{Expr, ExprKind};
+
+/// Whether this is a call at which all threads of a block wait for one another.
+pub fn is_barrier(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Builtin(it) if it.text.starts_with("barrier(") || it.name.starts_with("__syncthreads"))
+}

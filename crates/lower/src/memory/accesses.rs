@@ -1,0 +1,112 @@
+//! Accesses that OpenCL spells differently, now that their spaces are known.
+//!
+//! - A vector's component has no address, and storing one rewrites the whole vector, which would lose another
+//!   thread's store to its neighbour: `p[i].y = 1` becomes `((__global float *)&p[i])[1] = 1`.
+//! - A base that shares bytes with other members is reached by its offset, and so is an object from its base.
+//! - An atomic through a generic pointer asks at run time whether that points to local memory.
+
+use clport_tree::{Binary, Builtin, Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type};
+use std::collections::HashMap;
+
+pub fn run(program: &mut Program) {
+    let mut dispatchers: HashMap<(String, Vec<Type>), FunctionId> = HashMap::new();
+    program.edit_functions(|program, _, function| {
+        function.body.rewrite_exprs(&mut |expr| match &mut expr.kind {
+            ExprKind::AddressOf(place) => {
+                component(program, place, true);
+                if place.span.is_none() && matches!(place.kind, ExprKind::Deref(_)) {
+                    *expr = place.take().address();
+                }
+            }
+            ExprKind::Assign(_, place, _) | ExprKind::Prefix(_, place) | ExprKind::Postfix(_, place) => {
+                component(program, place, false)
+            }
+            ExprKind::Member(object, index) => {
+                let Some(record) = object.ty.as_record().map(|id| &program[id]) else { return };
+                if program.overlapped(record, *index).is_some() {
+                    let offset = record.fields[*index].offset / 8;
+                    let whole = if object.is_place() { object.take() } else { object.take().object() };
+                    let space = space_of(program, &whole);
+                    *expr = moved(address_in(whole, space), Binary::Add, offset, expr.ty.clone().pointer_in(space))
+                        .dereference();
+                }
+            }
+            ExprKind::Container(base, index) => {
+                let offset = expr.ty.target().as_record().map_or(0, |id| program[id].fields[*index].offset / 8);
+                *expr = moved(base.take(), Binary::Sub, offset, expr.ty.clone());
+            }
+            ExprKind::Builtin(builtin) => match builtin.arguments.iter().find_map(|it| it.ty.space()) {
+                Some(Space::Generic) if builtin.header.as_deref() == Some("heap.clh") => {
+                    narrow(&mut builtin.arguments[0], Space::Global)
+                }
+                Some(Space::Generic) if !builtin.name.is_empty() => {
+                    let key = (builtin.text.clone(), builtin.arguments.iter().map(|it| it.ty.unqualified()).collect());
+                    let id =
+                        *dispatchers.entry(key).or_insert_with(|| program.add_function(dispatcher(builtin, &expr.ty)));
+                    expr.kind = ExprKind::Call(id, std::mem::take(&mut builtin.arguments));
+                }
+                Some(space) => builtin.text = builtin.text.replace("$space", &format!("{space:?}").to_lowercase()),
+                None => {}
+            },
+            _ => {}
+        });
+    });
+}
+
+/// The space that a place is in.
+fn space_of(program: &Program, place: &Expr) -> Space {
+    match &place.root().kind {
+        ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => pointer.ty.space().unwrap_or(Space::Private),
+        ExprKind::Global(id) => program[*id].storage.space(),
+        ExprKind::Text(_) => Space::Constant,
+        _ => Space::Private,
+    }
+}
+
+fn component(program: &Program, place: &mut Expr, needs_address: bool) {
+    let space = space_of(program, place);
+    match &mut place.kind {
+        ExprKind::Paren(inner) => component(program, inner, needs_address),
+        ExprKind::Member(vector, index) if needs_address || space != Space::Private => {
+            if vector.ty.as_record().is_some_and(|id| program[id].vector.is_some()) {
+                let whole = address_in(vector.take(), space);
+                *place = whole.cast(place.ty.clone().pointer_in(space)).index(Expr::int(*index as u64));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn address_in(place: Expr, space: Space) -> Expr {
+    Expr { ty: place.ty.clone().pointer_in(space), ..place.address() }
+}
+
+fn moved(pointer: Expr, op: Binary, bytes: u64, ty: Type) -> Expr {
+    let byte = Type { constant: pointer.ty.target().constant, ..Type::CHAR }
+        .pointer_in(pointer.ty.space().unwrap_or_default());
+    if bytes == 0 { pointer } else { pointer.cast(byte).binary(op, Expr::int(bytes)) }.cast(ty)
+}
+
+fn narrow(pointer: &mut Expr, space: Space) {
+    let text = if space == Space::Local { "CLPORT_TO_LOCAL" } else { "CLPORT_TO_GLOBAL" };
+    let ty = pointer.ty.target().clone().pointer_in(space);
+    *pointer = Expr::builtin(Some("generic.clh"), text, vec![pointer.take()], Type::VOID.pointer_in(space)).cast(ty);
+}
+
+fn dispatcher(builtin: &Builtin, result: &Type) -> Function {
+    let mut function = Function::new(Name::new(format!("{}_generic", builtin.name)), result.clone());
+    let name = |it: &Expr| if it.ty.is_pointer() { "address" } else { "value" };
+    let parameters: Vec<Expr> =
+        builtin.arguments.iter().map(|it| function.add_parameter(name(it), it.ty.unqualified())).collect();
+    let at = parameters.iter().position(|it| it.ty.is_pointer()).unwrap_or(0);
+    let arm = |space| {
+        let mut arguments = parameters.clone();
+        narrow(&mut arguments[at], space);
+        let text = builtin.text.replace("$space", &format!("{space:?}").to_lowercase());
+        Expr::builtin(builtin.header.as_deref(), text, arguments, result.clone())
+    };
+    let is_local = Expr::builtin(Some("generic.clh"), "CLPORT_IS_LOCAL", vec![parameters[at].clone()], Type::BOOL);
+    let value = is_local.choose(arm(Space::Local), arm(Space::Global));
+    function.body.statements().push(Stmt::new(StmtKind::Return(Some(value))));
+    function
+}

@@ -1,0 +1,8 @@
+//! The passes that decide where things live.
+
+pub mod accesses;
+mod graph;
+pub mod homes;
+mod resolve;
+pub mod spaces;
+pub mod variables;

@@ -1,0 +1,12 @@
+//! From tokens to text, with all that can be taken over from the source.
+
+mod align;
+mod expand;
+mod files;
+mod fold;
+mod layout;
+mod readings;
+mod trivia;
+
+pub use files::files;
+pub use readings::Readings;

@@ -1,0 +1,116 @@
+//! Functions, constants, enumerations and typedefs.
+
+use super::expressions::Level;
+use super::{Item, Printer};
+use clport_tree::{AliasId, Constant, EnumId, Expr, ExprKind, FunctionId, GlobalId, Role, Space, Storage, Type};
+
+/// An enumerator's value, if C can hold it in one.
+pub fn as_enumerator(constant: &Constant) -> Option<i32> {
+    let ExprKind::Integer(bits) = constant.value.kind else { return None };
+    let is_signed = constant.value.ty.as_int().is_some_and(|it| it.signed);
+    if is_signed { i32::try_from(bits as i64).ok() } else { i32::try_from(bits).ok() }
+}
+
+impl Printer<'_> {
+    pub fn function(&mut self, id: FunctionId) {
+        let function = &self.program[id];
+        (self.function, self.out.span) = (Some(id), function.span);
+        let head = function.span.zip(function.name.token).map_or(0..0, |(span, name)| span.0..name);
+        let says = |words: &[&str]| head.clone().any(|at| words.contains(&self.token(at)));
+        let is_inline = says(&["inline", "__inline__", "__inline"]);
+        self.phrase(match function.role {
+            Role::Kernel => "__kernel",
+            // In C, an inline function that is not static needs a second definition.
+            _ if is_inline => "static inline",
+            _ if says(&["static"]) && function.name.owner.is_none() => "static",
+            _ => "",
+        });
+        let result = function.result.unqualified();
+        self.lead(&result, Space::Private, function.name.token);
+        self.named(self.names.item(Item::Function(id)), function.name.token).word("(");
+        if function.parameters.is_empty() {
+            self.word("void");
+        }
+        self.separated(&function.parameters, |it, id| {
+            let local = &function[*id];
+            it.lead(&local.ty, Space::Private, local.token);
+            it.local(*id, local.token).after_name(&local.ty, &local.bounds);
+        });
+        self.word(")").after_name(&result, &[]);
+        self.out.prototype = Some((self.out.words.len(), self.out.needs.clone()));
+        self.line().stmt(&function.body);
+    }
+
+    pub fn global(&mut self, id: GlobalId) {
+        let global = &self.program[id];
+        let (name, is_enumerator) = (self.names.item(Item::Global(id)), global.storage == Storage::Enumerator);
+        self.out.span = global.span;
+        if is_enumerator {
+            self.phrase("enum {").named(name, global.name.token);
+        } else {
+            self.lead(&global.ty, Space::Constant, global.name.token);
+            self.named(name, global.name.token).after_name(&global.ty, &global.bounds);
+            global.align.into_iter().for_each(|bytes| self.aligned(bytes));
+        }
+        self.space().phrase("=");
+        let zero = Expr::zero(global.ty.clone());
+        let value = global.value.as_ref().map_or(&zero, |it| self.choice(it));
+        self.in_constant = true;
+        self.initializer(value);
+        if is_enumerator {
+            self.space().word("}");
+        }
+        self.word(";");
+    }
+
+    /// The source's spelling of a constant, unless that names a variable where C takes none.
+    pub fn choice<'a>(&self, constant: &'a Constant) -> &'a Expr {
+        let names_variable =
+            |it: &Expr| matches!(it.kind, ExprKind::Global(id) if self.program[id].storage != Storage::Enumerator);
+        constant.written.as_ref().filter(|it| !it.any(names_variable)).unwrap_or(&constant.value)
+    }
+
+    pub fn constant(&mut self, value: &Expr) {
+        let outer = std::mem::replace(&mut self.in_constant, true);
+        self.expr(value, Level::Conditional);
+        self.in_constant = outer;
+    }
+
+    /// The type is an integer of C++'s size and sign, which a C enumeration need not be.
+    pub fn enumeration(&mut self, id: EnumId) {
+        let it = &self.program[id];
+        self.out.span = it.span;
+        let fitting = it
+            .enumerators
+            .iter()
+            .enumerate()
+            .filter_map(|(at, (name, constant))| Some((at, name, constant, as_enumerator(constant)?)));
+        let all: Vec<_> = fitting.collect();
+        if !all.is_empty() {
+            self.phrase("enum").word("{").depth += 1;
+            let mut next = 0;
+            self.separated(all, |printer, (at, name, constant, value)| {
+                let spelled = printer.names.enumerator(id, at);
+                printer.line().named(spelled, name.token);
+                if constant.written.is_some() || i64::from(value) != next {
+                    let (plain, chosen) = (Expr::integer(i64::from(value) as u64, Type::INT), printer.choice(constant));
+                    printer.space().phrase("=").constant(if *chosen == constant.value { &plain } else { chosen });
+                }
+                next = i64::from(value) + 1;
+            });
+            self.depth -= 1;
+            self.line().word("}").word(";").line();
+        }
+        if !it.name.text.is_empty() {
+            self.phrase("typedef").lead(&it.ty, Space::Private, None);
+            self.word(self.names.item(Item::Enum(id))).word(";");
+        }
+    }
+
+    pub fn alias(&mut self, id: AliasId) {
+        let alias = &self.program[id];
+        self.out.span = alias.span;
+        self.phrase("typedef").lead(&alias.ty.unqualified(), Space::Private, alias.name.token);
+        self.named(self.names.item(Item::Alias(id)), alias.name.token).word(";");
+    }
+}
