@@ -8,7 +8,7 @@
 //!
 //! Afterwards such a call stands only as `call;` or `variable = call;`.
 
-use crate::tidy::{effects, negate};
+use crate::tidy::negate;
 use clport_tree::{Binary, Expr, ExprKind, Function, LoopForm, Stmt, StmtKind, Type};
 
 struct Linearizer<'a> {
@@ -37,18 +37,13 @@ impl Linearizer<'_> {
         expr.any(self.is_chosen)
     }
 
-    fn temporary(&mut self, name: &str, ty: &Type) -> Expr {
-        let id = self.function.add_local(name, ty.unqualified());
-        self.function.local(id)
-    }
-
     fn stmt(&mut self, mut stmt: Stmt) -> Vec<Stmt> {
         let mut all = Vec::new();
         match &mut stmt.kind {
             StmtKind::Expr(expr) if (self.is_chosen)(expr) => self.operands(expr, &mut all),
             StmtKind::Expr(expr) if self.holds(expr) => {
                 self.value(expr, &mut all);
-                all.extend(effects(expr.take().at(None)));
+                all.extend(Some(expr.take()).filter(|rest| !rest.is_pure()).map(Stmt::from));
                 return all;
             }
             StmtKind::Return(Some(expr)) | StmtKind::If(expr, ..) | StmtKind::Switch(expr, _) => {
@@ -108,7 +103,7 @@ impl Linearizer<'_> {
             return;
         }
         let ty = expr.ty.clone();
-        let mut result = |name| if ty.is_void() { Expr::nothing() } else { self.temporary(name, &ty) };
+        let mut result = |name| if ty.is_void() { Expr::nothing() } else { self.function.temporary(name, &ty) };
         *expr = match &mut expr.kind {
             ExprKind::Binary(Binary::Comma, first, second) => {
                 before.extend(self.stmt(first.take().into()));
@@ -143,7 +138,7 @@ impl Linearizer<'_> {
                 if !(self.is_chosen)(expr) {
                     return;
                 }
-                let value = if ty.is_void() { Expr::nothing() } else { self.temporary("value", &ty) };
+                let value = if ty.is_void() { Expr::nothing() } else { self.function.temporary("value", &ty) };
                 before.push(if ty.is_void() { expr.take() } else { value.clone().assign(expr.take()) }.into());
                 value
             }
@@ -174,7 +169,7 @@ impl Linearizer<'_> {
         if operand.ty.is_array() {
             operand.operands_mut(|item| self.keep(item, before));
         } else if !is_own && !matches!(operand.bare().kind, ExprKind::Integer(_) | ExprKind::Real(_)) {
-            let kept = self.temporary("operand", &operand.ty);
+            let kept = self.function.temporary("operand", &operand.ty);
             before.push(kept.clone().assign(operand.take()).into());
             *operand = kept;
         }

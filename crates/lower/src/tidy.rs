@@ -10,39 +10,129 @@ use clport_tree::{Binary, Expr, ExprKind, Function, LocalId, Part, PartMut, Prog
 use std::collections::HashSet;
 
 pub fn run(program: &mut Program) {
-    for function in &mut program.functions {
-        function.body.expand(&mut flatten);
+    program.edit_functions(|program, _, function| {
+        let mut body = function.body.take();
+        body.expand(&mut |stmt| Tidier { program, function }.flatten(stmt));
+        function.body = body;
         declare_temporaries(function);
-    }
+    });
 }
 
-/// The statements that evaluate an expression for its effects.
-pub fn effects(expr: Expr) -> Vec<Stmt> {
-    let is_generated = expr.span.is_none() || expr.any(|it| matches!(it.kind, ExprKind::Statements(_)));
-    match expr.kind {
-        _ if is_generated && expr.is_pure() => Vec::new(),
-        ExprKind::Binary(Binary::Comma, first, second) if is_generated => {
-            effects(*first).into_iter().chain(effects(*second)).collect()
+struct Tidier<'a> {
+    program: &'a Program,
+    function: &'a Function,
+}
+
+/// What a step must pass to move in front of an expression's earlier operands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Obstacle {
+    None,
+    Reads,
+    Writes,
+}
+
+impl Tidier<'_> {
+    /// The statements that evaluate an expression for its effects.
+    fn effects(&self, expr: Expr) -> Vec<Stmt> {
+        let is_generated = expr.span.is_none() || expr.any(|it| matches!(it.kind, ExprKind::Statements(_)));
+        match expr.kind {
+            _ if is_generated && expr.is_pure() => Vec::new(),
+            ExprKind::Binary(Binary::Comma, first, second) if is_generated => {
+                self.effects(*first).into_iter().chain(self.effects(*second)).collect()
+            }
+            ExprKind::Paren(inner) | ExprKind::Cast(_, inner) if is_generated => self.effects(*inner),
+            ExprKind::Deref(inner) if !expr.ty.volatile => self.effects(*inner),
+            ExprKind::Statements(all) if expr.span.is_none() => {
+                all.into_iter().flat_map(|stmt| self.flatten(stmt)).collect()
+            }
+            ExprKind::Statements(all) => vec![Stmt::block(all)],
+            ExprKind::Conditional(condition, yes, no) if is_generated => {
+                let (condition, yes, no) = match (self.effects(*yes), self.effects(*no)) {
+                    (yes, no) if yes.is_empty() && !no.is_empty() => (negate(*condition), no, yes),
+                    (yes, no) => (*condition, yes, no),
+                };
+                let no = (!no.is_empty()).then(|| Box::new(Stmt::group(no)));
+                self.flatten(Stmt::new(StmtKind::If(condition, Box::new(Stmt::group(yes)), no)))
+            }
+            _ => {
+                let mut expr = expr;
+                let mut all = Vec::new();
+                self.hoist(&mut expr, &mut Obstacle::None, &mut all);
+                all.push(expr.into());
+                all
+            }
         }
-        ExprKind::Paren(inner) | ExprKind::Cast(_, inner) if is_generated => effects(*inner),
-        ExprKind::Deref(inner) if !expr.ty.volatile => effects(*inner),
-        ExprKind::Statements(all) if expr.span.is_none() => all.into_iter().flat_map(flatten).collect(),
-        ExprKind::Statements(all) => vec![Stmt::block(all)],
-        ExprKind::Conditional(condition, yes, no) if is_generated => {
-            let (condition, yes, no) = match (effects(*yes), effects(*no)) {
-                (yes, no) if yes.is_empty() && !no.is_empty() => (negate(*condition), no, yes),
-                (yes, no) => (*condition, yes, no),
-            };
-            let no = (!no.is_empty()).then(|| Box::new(Stmt::group(no)));
-            flatten(Stmt::new(StmtKind::If(condition, Box::new(Stmt::group(yes)), no)))
+    }
+
+    fn flatten(&self, mut stmt: Stmt) -> Vec<Stmt> {
+        let mut all = Vec::new();
+        match &mut stmt.kind {
+            StmtKind::Expr(expr) if expr.is_nothing() && stmt.span.is_some() => {}
+            StmtKind::Expr(expr) => {
+                all = self.effects(expr.take());
+                if let [only] = &mut all[..] {
+                    only.span = stmt.span;
+                }
+                return all;
+            }
+            StmtKind::Return(Some(value)) if value.ty.is_void() => {
+                all = self.effects(value.take());
+                stmt.kind = StmtKind::Return(None);
+            }
+            StmtKind::Return(Some(value)) | StmtKind::If(value, ..) | StmtKind::Switch(value, _) => {
+                self.hoist(value, &mut Obstacle::None, &mut all);
+            }
+            StmtKind::Declare(declarators) => {
+                if let Some((id, Some(value))) = declarators.first_mut()
+                    && !mentions(value, *id)
+                {
+                    self.hoist(value, &mut Obstacle::None, &mut all);
+                }
+            }
+            _ => {}
         }
-        _ => {
-            let mut expr = expr;
-            let mut all = Vec::new();
-            hoist(&mut expr, &mut all);
-            all.push(expr.into());
-            all
+        all.push(stmt);
+        all
+    }
+
+    /// Whether an expression changes nothing but temporaries, which no earlier operand can have read.
+    fn is_quiet(&self, expr: &Expr) -> bool {
+        !expr.any(|it| match &it.kind {
+            ExprKind::Assign(_, place, _) => !place
+                .root()
+                .as_local()
+                .is_some_and(|id| self.function[id].generated && self.function[id].name == "temporary"),
+            ExprKind::Call(id, _) => !self.program[*id].is_quiet,
+            ExprKind::Builtin(builtin) => builtin.has_effects(&it.ty),
+            ExprKind::Prefix(..) | ExprKind::Postfix(..) | ExprKind::Statements(_) => true,
+            _ => it.ty.volatile,
+        })
+    }
+
+    /// Moves out the generated steps that an expression always takes, as far as nothing is in their way.
+    fn hoist(&self, expr: &mut Expr, obstacle: &mut Obstacle, before: &mut Vec<Stmt>) {
+        match &mut expr.kind {
+            _ if *obstacle == Obstacle::Writes => return,
+            ExprKind::Binary(Binary::Comma, first, second)
+                if expr.span.is_none() && (*obstacle == Obstacle::None || self.is_quiet(first)) =>
+            {
+                before.extend(self.effects(first.take()));
+                *expr = second.take();
+                return self.hoist(expr, obstacle, before);
+            }
+            ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Enumerator(..) | ExprKind::ThreadIndex(..) => return,
+            ExprKind::AddressOf(place) if place.as_local().is_some() => return,
+            ExprKind::Assign(_, _, first)
+            | ExprKind::Conditional(first, ..)
+            | ExprKind::Binary(Binary::And | Binary::Or | Binary::Comma, first, _) => {
+                self.hoist(first, obstacle, before)
+            }
+            ExprKind::SizeOf(..) => {}
+            _ => expr.operands_mut(|operand| self.hoist(operand, obstacle, before)),
         }
+        // A step that stays may fill a temporary that a later one reads.
+        let is_quiet = self.is_quiet(expr) && !expr.any(|it| matches!(it.kind, ExprKind::Assign(..)));
+        *obstacle = (*obstacle).max(if is_quiet { Obstacle::Reads } else { Obstacle::Writes });
     }
 }
 
@@ -50,63 +140,6 @@ pub fn negate(condition: Expr) -> Expr {
     match condition.kind {
         ExprKind::Unary(Unary::Not, inner) => *inner,
         _ => condition.negated(),
-    }
-}
-
-fn flatten(mut stmt: Stmt) -> Vec<Stmt> {
-    let mut all = Vec::new();
-    match &mut stmt.kind {
-        StmtKind::Expr(expr) if expr.is_nothing() && stmt.span.is_some() => {}
-        StmtKind::Expr(expr) => {
-            all = effects(expr.take());
-            if let [only] = &mut all[..] {
-                only.span = stmt.span;
-            }
-            return all;
-        }
-        StmtKind::Return(Some(value)) if value.ty.is_void() => {
-            all = effects(value.take());
-            stmt.kind = StmtKind::Return(None);
-        }
-        StmtKind::Return(Some(value)) | StmtKind::If(value, ..) | StmtKind::Switch(value, _) => {
-            hoist(value, &mut all);
-        }
-        StmtKind::Declare(declarators) => {
-            if let Some((id, Some(value))) = declarators.first_mut()
-                && !mentions(value, *id)
-            {
-                hoist(value, &mut all);
-            }
-        }
-        _ => {}
-    }
-    all.push(stmt);
-    all
-}
-
-/// Moves out the generated steps that an expression takes before all else. Says whether what remains is the same
-/// whenever it is evaluated, so that the steps of a later operand may pass it.
-fn hoist(expr: &mut Expr, before: &mut Vec<Stmt>) -> bool {
-    match &mut expr.kind {
-        ExprKind::Binary(Binary::Comma, first, second) if expr.span.is_none() => {
-            before.extend(effects(first.take()));
-            *expr = second.take();
-            hoist(expr, before)
-        }
-        ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Enumerator(..) | ExprKind::ThreadIndex(..) => true,
-        ExprKind::AddressOf(place) if place.as_local().is_some() => true,
-        ExprKind::Cast(_, inner) | ExprKind::Paren(inner) => hoist(inner, before),
-        ExprKind::Assign(_, _, first)
-        | ExprKind::Conditional(first, ..)
-        | ExprKind::Binary(Binary::And | Binary::Or | Binary::Comma, first, _) => {
-            hoist(first, before);
-            false
-        }
-        _ => {
-            let mut is_open = true;
-            expr.operands_mut(|operand| is_open = is_open && hoist(operand, before));
-            false
-        }
     }
 }
 

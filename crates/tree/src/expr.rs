@@ -55,6 +55,17 @@ pub struct Builtin {
     pub arguments: Vec<Expr>,
 }
 
+impl Builtin {
+    /// Whether a call with this result may do more than compute it.
+    pub fn has_effects(&self, result: &Type) -> bool {
+        let is_shared = ["$log", "$heap", "$scratch", "clock"].iter().any(|word| self.text.contains(word));
+        result.is_void()
+            || is_shared
+            || self.text.starts_with('@')
+            || self.arguments.iter().any(|it| it.ty.is_pointer())
+    }
+}
+
 /// The value of an aggregate. Members that it leaves out are zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct List {
@@ -111,8 +122,6 @@ pub enum ExprKind {
     List(List),
     /// All bytes zero, of any type.
     Zero,
-    /// An unnamed variable that lives to the end of the enclosing block: C's compound literal.
-    Object(Box<Expr>),
     /// The size in CUDA, the type measured, and the operand where the source has a plain one.
     SizeOf(u64, Type, Option<Box<Expr>>),
     /// Statements, of which the last gives the value.
@@ -156,7 +165,7 @@ macro_rules! operands {
         match $kind {
             ExprKind::Paren(a) | ExprKind::Unary(_, a) | ExprKind::Prefix(_, a) | ExprKind::Postfix(_, a)
             | ExprKind::Deref(a) | ExprKind::AddressOf(a) | ExprKind::Decay(a) | ExprKind::Member(a, _)
-            | ExprKind::Container(a, _) | ExprKind::Cast(_, a) | ExprKind::Object(a) | ExprKind::Bind(a)
+            | ExprKind::Container(a, _) | ExprKind::Cast(_, a) | ExprKind::Bind(a)
             | ExprKind::SizeOf(_, _, Some(a)) | ExprKind::Temporary(a, _) | ExprKind::Each(a) | ExprKind::Destroy(a)
             | ExprKind::SetClass(a) | ExprKind::Upcast(a, _) | ExprKind::Downcast(a, _)
             | ExprKind::Delete(a, ..) => $visit(a),
@@ -287,7 +296,7 @@ impl Expr {
     /// Whether C can take its address.
     pub fn is_place(&self) -> bool {
         use ExprKind::*;
-        matches!(self.root().kind, Local(_) | Global(_) | Text(_) | Deref(_) | Index(..) | Object(_))
+        matches!(self.root().kind, Local(_) | Global(_) | Text(_) | Deref(_) | Index(..))
     }
 
     pub fn as_local(&self) -> Option<LocalId> {
@@ -421,11 +430,6 @@ impl Expr {
 
     pub fn zero(ty: Type) -> Self {
         Self::new(ExprKind::Zero, ty)
-    }
-
-    pub fn object(self) -> Self {
-        let ty = self.ty.clone();
-        Self::new(ExprKind::Object(Box::new(self)), ty)
     }
 
     /// The record that a pointer or an object of this expression's type stands for.

@@ -111,6 +111,9 @@ pub struct Function {
     /// The thread count of `__launch_bounds__`.
     #[serde(default)]
     pub max_threads: Option<u64>,
+    /// Whether a call is known to change nothing that its caller can see.
+    #[serde(default)]
+    pub is_quiet: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -289,6 +292,7 @@ impl Function {
             address: None,
             host: None,
             max_threads: None,
+            is_quiet: false,
         }
     }
 
@@ -306,6 +310,28 @@ impl Function {
 
     pub fn local(&self, id: LocalId) -> Expr {
         Expr::new(ExprKind::Local(id), self[id].ty.clone())
+    }
+
+    /// A new variable, which the lowering declares once all its uses are known.
+    pub fn temporary(&mut self, name: &str, ty: &Type) -> Expr {
+        let id = self.add_local(name, ty.unqualified());
+        self.local(id)
+    }
+
+    /// A place that holds the value, which is no array. Drivers give C's compound literals no usable address.
+    pub fn place_for(&mut self, value: Expr) -> Expr {
+        if value.is_place() {
+            return value;
+        }
+        let kept = self.temporary("temporary", &value.ty);
+        kept.clone().assign(value).then(kept.address()).dereference()
+    }
+
+    /// Lets `edit` change the expressions, innermost first, while it adds variables.
+    pub fn rewrite_exprs(&mut self, mut edit: impl FnMut(&mut Function, &mut Expr)) {
+        let mut body = self.body.take();
+        body.rewrite_exprs(&mut |expr| edit(self, expr));
+        self.body = body;
     }
 
     /// Visits the types of the result, the variables and every expression.

@@ -4,7 +4,7 @@
 //! h->kind += 2;     =>     store_bits((uchar *)h, 0, 3, (uint)load_bits((uchar *)h, 0, 3) + 2);
 //! ```
 
-use super::{once, support, temporary};
+use super::{once, support};
 use clport_tree::{Binary, Expr, ExprKind, FieldRole, Function, PartMut, Program, Step, Stmt, StmtKind, Type};
 
 struct Lowering<'a> {
@@ -48,7 +48,7 @@ impl Lowering<'_> {
         let field = self.program[object.ty.as_record()?].fields.get(index)?;
         let FieldRole::Bits(width) = field.role else { return None };
         self.expr(object, true);
-        let object = if object.is_place() { object.take() } else { object.take().object() };
+        let object = self.function.place_for(object.take());
         let bytes = object.address().cast(Type::UCHAR.pointer());
         Some(Bits { bytes, first: field.offset, width: width.min(64), ty: field.ty.unqualified() })
     }
@@ -96,7 +96,7 @@ impl Lowering<'_> {
         let mut steps = vec![first_step, second_step];
         let mut result = self.load(bits.clone());
         if is_postfix && is_used {
-            let old = temporary(self.function, "old", &bits.ty);
+            let old = self.function.temporary("old", &bits.ty);
             steps.push(old.clone().assign(result));
             result = old;
         }

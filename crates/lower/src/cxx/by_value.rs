@@ -7,7 +7,7 @@
 //!
 //! That holds for a function that changes nothing outside itself and lets no address out.
 
-use clport_tree::{Expr, ExprKind, Function, FunctionId, Program, Role};
+use clport_tree::{Expr, ExprKind, Function, FunctionId, Program, Role, Type};
 use std::collections::HashSet;
 
 /// The largest object that is worth copying, in bytes.
@@ -17,10 +17,14 @@ pub fn run(program: &mut Program) {
     let mut tame = vec![false; program.functions.len()];
     let all: Vec<FunctionId> = program.function_ids().collect();
     for id in program.callees_first(&all) {
-        tame[id.0] = is_tame(&program[id], &tame);
+        tame[id.0] = is_tame(program, &program[id], &tame);
+        let function = &program[id];
+        let first = usize::from(function.role == Role::Constructor);
+        let may_write = |ty: &Type| ty.is_reference() && !ty.target().element().constant;
+        program[id].is_quiet =
+            tame[id.0] && !function.parameters[first..].iter().any(|id| may_write(&function[*id].ty));
     }
-    let indirect: HashSet<FunctionId> =
-        program.virtuals.iter().flat_map(|it| &it.overriders).map(|it| it.function).collect();
+    let indirect = super::overriders(program);
     let mut chosen = HashSet::new();
     for function in &program.functions {
         function.body.walk_exprs(&mut |expr| {
@@ -32,7 +36,7 @@ pub fn run(program: &mut Program) {
             let lends_temporary = |argument: &Expr| {
                 matches!(&argument.kind, ExprKind::Bind(it) if matches!(it.root().kind, ExprKind::Temporary(..)))
             };
-            if tame[id.0] && !indirect.contains(&id) && arguments.iter().any(lends_temporary) {
+            if !indirect.contains(&id) && arguments.iter().any(lends_temporary) {
                 chosen.extend(copyable(program, &program[id], first).into_iter().map(|position| (id, position)));
             }
         });
@@ -64,8 +68,8 @@ pub fn run(program: &mut Program) {
         });
     });
     // A copy is taken before the later arguments are evaluated, and a reference would see what they change.
-    program.edit_functions(|_, _, function| {
-        super::rewrite(function, |function, call| delay_copies(function, call, &chosen))
+    program.edit_functions(|program, _, function| {
+        function.rewrite_exprs(|function, call| delay_copies(program, function, call, &chosen))
     });
 }
 
@@ -73,7 +77,6 @@ pub fn run(program: &mut Program) {
 fn copyable(program: &Program, function: &Function, first: usize) -> Vec<usize> {
     let ty = |position: usize| &function[function.parameters[position]].ty;
     let positions = first..function.parameters.len();
-    let writes = positions.clone().any(|at| ty(at).is_reference() && !ty(at).target().constant);
     let leaks =
         program.holds_pointer(if function.role == Role::Constructor { ty(0).target() } else { &function.result });
     let is_small = |&at: &usize| {
@@ -81,21 +84,25 @@ fn copyable(program: &Program, function: &Function, first: usize) -> Vec<usize> 
         let is_plain = target.as_record().is_none_or(|id| !program[id].pinned && !program[id].opaque);
         ty(at).is_reference() && is_plain && !target.is_array() && !target.volatile && program.size_of(target) <= SMALL
     };
-    if writes || leaks || function.address.is_some() { Vec::new() } else { positions.filter(is_small).collect() }
+    if !function.is_quiet || leaks || function.address.is_some() {
+        Vec::new()
+    } else {
+        positions.filter(is_small).collect()
+    }
 }
 
 /// Evaluates the arguments first and copies afterwards, where an argument has effects that a copy could miss.
-fn delay_copies(function: &mut Function, call: &mut Expr, chosen: &HashSet<(FunctionId, usize)>) {
+fn delay_copies(program: &Program, function: &mut Function, call: &mut Expr, chosen: &HashSet<(FunctionId, usize)>) {
     let first = usize::from(matches!(call.kind, ExprKind::Construct(..)));
     let (ExprKind::Call(callee, arguments) | ExprKind::Construct(callee, arguments, _)) = &mut call.kind else {
         return;
     };
     let may_write = |argument: &Expr| {
         argument.any(|it| match &it.kind {
-            ExprKind::Call(id, _) | ExprKind::Construct(id, ..) => !chosen.iter().any(|(tame, _)| tame == id),
+            ExprKind::Call(id, _) | ExprKind::Construct(id, ..) => !program[*id].is_quiet,
             ExprKind::Assign(..) | ExprKind::Prefix(..) | ExprKind::Postfix(..) => true,
             ExprKind::CallPointer(..) | ExprKind::CallVirtual(..) | ExprKind::Statements(_) => true,
-            ExprKind::Builtin(builtin) => builtin.arguments.iter().any(|it| it.ty.is_pointer()),
+            ExprKind::Builtin(builtin) => builtin.has_effects(&it.ty),
             _ => false,
         })
     };
@@ -118,7 +125,7 @@ fn delay_copies(function: &mut Function, call: &mut Expr, chosen: &HashSet<(Func
             ExprKind::Bind(place) => (true, place.address()),
             _ => (false, if is_lent { value.address() } else { value }),
         };
-        let kept = super::temporary(function, "argument", &value.ty);
+        let kept = function.temporary("argument", &value.ty);
         steps.push(kept.clone().assign(value));
         *argument = if is_lent && !is_bound { kept.dereference() } else { kept };
     }
@@ -126,7 +133,7 @@ fn delay_copies(function: &mut Function, call: &mut Expr, chosen: &HashSet<(Func
 }
 
 /// Whether a function writes only to its own variables and through its references, and takes no address.
-fn is_tame(function: &Function, tame: &[bool]) -> bool {
+fn is_tame(program: &Program, function: &Function, tame: &[bool]) -> bool {
     fn is_own(place: &Expr) -> bool {
         match &place.kind {
             ExprKind::Local(_) | ExprKind::Temporary(..) => true,
@@ -139,12 +146,12 @@ fn is_tame(function: &Function, tame: &[bool]) -> bool {
         }
     }
     let is_wild = |expr: &Expr| match &expr.kind {
+        // Its destructor may run here, unseen.
+        _ if expr.ty.element().as_record().is_some_and(|id| program[id].destructor.is_some()) => true,
         ExprKind::Assign(_, place, _) | ExprKind::Prefix(_, place) | ExprKind::Postfix(_, place) => !is_own(place),
         ExprKind::Bind(place) => !expr.ty.target().element().constant && !is_own(place),
         ExprKind::Call(id, _) | ExprKind::Construct(id, ..) => !tame[id.0],
-        ExprKind::Builtin(it) => {
-            expr.ty.is_void() || it.text.contains("$s") || it.arguments.iter().any(|it| it.ty.is_pointer())
-        }
+        ExprKind::Builtin(builtin) => builtin.has_effects(&expr.ty),
         ExprKind::AddressOf(_) | ExprKind::CallPointer(..) | ExprKind::CallVirtual(..) => true,
         ExprKind::New(_) | ExprKind::Delete(..) | ExprKind::Destroy(_) => true,
         _ => expr.ty.volatile,

@@ -5,7 +5,6 @@
 //! { if (a) { int result = g.id; Guard_destroy(&g); return result; } … Guard_destroy(&g); }
 //! ```
 
-use super::temporary;
 use clport_tree::{Expr, ExprKind, Function, PartMut, Program, Stmt, StmtKind};
 use std::collections::HashMap;
 
@@ -74,7 +73,7 @@ impl Unwinder<'_> {
                 match value.take_if(|it| !all.is_empty() && !matches!(it.bare().kind, ExprKind::Integer(_))) {
                     Some(effect) if effect.ty.is_void() => all.insert(0, effect.into()),
                     Some(result) => {
-                        let kept = temporary(self.function, "result", &self.function.result.clone());
+                        let kept = self.function.temporary("result", &self.function.result.clone());
                         all.insert(0, kept.clone().assign(result).into());
                         *value = Some(kept);
                     }
@@ -111,7 +110,7 @@ impl Unwinder<'_> {
         if let ExprKind::Statements(all) = &mut expr.kind {
             let mut value = Expr::nothing();
             if let Some(Stmt { kind: StmtKind::Expr(last), .. }) = all.last_mut().filter(|_| !expr.ty.is_void()) {
-                value = temporary(self.function, "value", &expr.ty);
+                value = self.function.temporary("value", &expr.ty);
                 *last = value.clone().assign(last.take());
             }
             self.block(all);

@@ -9,7 +9,7 @@
 //!
 //! The numbers are hashes of names, so they mean the same in every source file of a program.
 
-use super::{once, rewrite};
+use super::once;
 use clport_tree::{
     Enum, EnumId, Expr, ExprKind, FieldRole, Function, FunctionId, Name, Overrider, Program, RecordId, Stmt, StmtKind,
     Type, TypeKind, Virtual,
@@ -28,7 +28,7 @@ pub fn run(program: &mut Program) {
     let numbers = EnumId(program.enums.len() - 1);
     let mut state = Dispatch { numbers, known: HashMap::new(), by_signature: HashMap::new(), by_slot: HashMap::new() };
     program.edit_functions(|program, _, function| {
-        rewrite(function, |function, expr| {
+        function.rewrite_exprs(|function, expr| {
             if let Some(lowered) = state.lower(program, function, expr) {
                 *expr = lowered.at(expr.span);
             }

@@ -8,14 +8,14 @@
 //!
 //! An array whose elements have destructors keeps its length in the 16 bytes before them.
 
-use super::{once, rewrite, support, temporary};
+use super::{once, support};
 use clport_tree::{Binary, Expr, ExprKind, Function, FunctionId, New, Program, Step, Stmt, Type};
 
 const HEADER: u64 = 16;
 
 pub fn run(program: &mut Program) {
     program.edit_functions(|program, _, function| {
-        rewrite(function, |function, expr| {
+        function.rewrite_exprs(|function, expr| {
             *expr = match expr.take() {
                 Expr { kind: ExprKind::New(new), ty, .. } => create(program, function, *new, ty),
                 Expr { kind: ExprKind::Delete(pointer, free, is_array), .. } => {
@@ -46,8 +46,8 @@ fn length_of(elements: Expr) -> Expr {
 
 fn create(program: &Program, function: &mut Function, new: New, ty: Type) -> Expr {
     let element = ty.target().unqualified();
-    let made = temporary(function, "made", &element.clone().pointer());
-    let count = new.count.map(|count| (temporary(function, "count", &Type::ULONG), count));
+    let made = function.temporary("made", &element.clone().pointer());
+    let count = new.count.map(|count| (function.temporary("count", &Type::ULONG), count));
     let has_header = count.is_some() && new.allocator.is_some() && has_destructor(program, &element);
     let (mut steps, mut building, mut bytes) = (Vec::new(), Vec::new(), size(program, &element));
     if let Some((count, value)) = count.clone() {
@@ -132,7 +132,7 @@ fn delete(program: &Program, function: &mut Function, pointer: Expr, free: Funct
     let (step, pointer) = if pointer.as_local().is_some() {
         once(function, "doomed", pointer)
     } else {
-        let kept = temporary(function, "doomed", &pointer.ty);
+        let kept = function.temporary("doomed", &pointer.ty);
         (kept.clone().assign(pointer), kept)
     };
     let destroy = |place: Expr| Expr::new(ExprKind::Destroy(Box::new(place)), Type::VOID);

@@ -11,10 +11,13 @@ mod objects;
 mod places;
 pub mod recursion;
 mod references;
+mod unused_objects;
 
-use clport_tree::{Expr, ExprKind, FieldRole, Function, FunctionId, Program, Role, Type};
+use clport_tree::{Expr, ExprKind, FieldRole, Function, FunctionId, Program, Role, Stmt, Type};
+use std::collections::HashSet;
 
 pub fn remove(program: &mut Program) {
+    unused_objects::run(program);
     by_value::run(program);
     references::run(program);
     heap::run(program);
@@ -23,6 +26,11 @@ pub fn remove(program: &mut Program) {
     cleanups::run(program);
     places::run(program);
     bit_fields::run(program);
+}
+
+/// The functions that virtual calls reach, whose parameters must stay as they are.
+fn overriders(program: &Program) -> HashSet<FunctionId> {
+    program.virtuals.iter().flat_map(|it| &it.overriders).map(|it| it.function).collect()
 }
 
 /// A call of one of the helper functions in our headers.
@@ -42,9 +50,15 @@ pub fn start_of(place: Expr) -> Expr {
 }
 
 /// Copies the bytes of a value, which is how C assigns an array.
-pub fn copy_bytes(program: &Program, place: Expr, value: Expr, size: u64) -> Expr {
-    let source = if value.is_place() && !matches!(value.kind, ExprKind::Text(_)) { value } else { value.object() };
-    support(program, "copy_bytes", vec![start_of(place), start_of(source), Expr::integer(size, Type::ULONG)])
+pub fn copy_bytes(program: &Program, function: &mut Function, place: Expr, value: Expr, size: u64) -> Expr {
+    let copy = |source| {
+        support(program, "copy_bytes", vec![start_of(place), start_of(source), Expr::integer(size, Type::ULONG)])
+    };
+    if value.is_place() && !matches!(value.kind, ExprKind::Text(_)) {
+        return copy(value);
+    }
+    let id = function.add_local("source", value.ty.unqualified());
+    Expr::new(ExprKind::Statements(vec![Stmt::declare(id, Some(value)), copy(function.local(id)).into()]), Type::VOID)
 }
 
 /// Whether a C initialiser can name all members of this type, its members' members aside.
@@ -57,24 +71,11 @@ pub fn is_listable(program: &Program, ty: &Type) -> bool {
     })
 }
 
-/// A new variable, which `tidy` declares.
-pub fn temporary(function: &mut Function, name: &str, ty: &Type) -> Expr {
-    let id = function.add_local(name, ty.unqualified());
-    function.local(id)
-}
-
 /// Makes a value safe to use several times: gives the step that evaluates it, and what stands for it afterwards.
 pub fn once(function: &mut Function, name: &str, value: Expr) -> (Expr, Expr) {
     if value.is_pure() {
         return (Expr::nothing(), value);
     }
-    let kept = temporary(function, name, &value.ty);
+    let kept = function.temporary(name, &value.ty);
     (kept.clone().assign(value), kept)
-}
-
-/// Lets `edit` change the expressions of a function, innermost first, while it adds variables to it.
-pub fn rewrite(function: &mut Function, mut edit: impl FnMut(&mut Function, &mut Expr)) {
-    let mut body = function.body.take();
-    body.rewrite_exprs(&mut |expr| edit(function, expr));
-    function.body = body;
 }

@@ -10,7 +10,7 @@
 
 use super::constructors::{Forms, is_pinned};
 use super::heap::{count_down, count_up};
-use super::{copy_bytes, once, start_of, support, temporary};
+use super::{copy_bytes, once, start_of, support};
 use clport_tree::{Binary, Expr, ExprKind, Function, List, LocalId, PartMut, Program, Stmt, StmtKind, Type};
 use std::mem::take;
 
@@ -171,7 +171,7 @@ impl Builder<'_> {
         } else if value.ty.is_void() {
             Expr::sequence([before, value, after])
         } else {
-            let kept = temporary(self.function, "value", &value.ty);
+            let kept = self.function.temporary("value", &value.ty);
             Expr::sequence([before, kept.clone().assign(value), after]).then(kept)
         };
     }
@@ -258,8 +258,9 @@ impl Builder<'_> {
             }
             ExprKind::Builtin(builtin) if builtin.text == "@bit_cast" => {
                 let source = self.lowered(builtin.arguments.remove(0)).dereference();
-                let copy = temporary(self.function, "bits", &expr.ty);
-                *expr = copy_bytes(self.program, copy.clone(), source, self.program.size_of(&expr.ty)).then(copy);
+                let copy = self.function.temporary("bits", &expr.ty);
+                *expr = copy_bytes(self.program, self.function, copy.clone(), source, self.program.size_of(&expr.ty))
+                    .then(copy);
             }
             _ => expr.operands_mut(|operand| self.value(operand)),
         }
@@ -287,14 +288,11 @@ impl Builder<'_> {
 
     /// A place that holds the value until the end of the full expression, or of the block.
     fn materialize(&mut self, value: Expr, is_prolonged: bool) -> Expr {
-        if !is_prolonged && !is_pinned(self.program, &value.ty) && !self.forms.needs_place(self.program, &value) {
-            return self.initializer(value).object();
-        }
-        let place = temporary(self.function, "temporary", &value.ty);
+        let place = self.function.temporary("temporary", &value.ty);
         let mut building = self.build(place.clone(), value);
         let mut ending = self.destroy(place.clone());
         if self.full.is_conditional && !ending.is_nothing() {
-            let lives = temporary(self.function, "lives", &Type::BOOL);
+            let lives = self.function.temporary("lives", &Type::BOOL);
             self.full.before.push(lives.clone().assign(Expr::integer(0, Type::BOOL)));
             building = building.then(lives.clone().assign(Expr::integer(1, Type::BOOL)));
             ending = lives.guard(ending);
@@ -338,7 +336,7 @@ impl Builder<'_> {
         } else if value.is_zero() {
             support(self.program, "zero_bytes", vec![start_of(place), Expr::integer(size, Type::ULONG)])
         } else {
-            copy_bytes(self.program, place, value, size)
+            copy_bytes(self.program, self.function, place, value, size)
         }
     }
 

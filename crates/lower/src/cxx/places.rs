@@ -5,12 +5,12 @@
 //! (a += 3) *= 2;         =>     *(a += 3, &a) *= 2;
 //! ```
 
-use super::{once, rewrite};
+use super::once;
 use clport_tree::{Binary, Expr, ExprKind, Function, Program};
 
 pub fn run(program: &mut Program) {
     for function in &mut program.functions {
-        rewrite(function, |function, expr| match &mut expr.kind {
+        function.rewrite_exprs(|function, expr| match &mut expr.kind {
             ExprKind::AddressOf(place) if !is_place(place) => *expr = address(function, place.take()),
             ExprKind::Assign(_, place, _)
             | ExprKind::Prefix(_, place)
@@ -49,7 +49,7 @@ fn address(function: &mut Function, mut place: Expr) -> Expr {
             let (step, pointer) = match target.as_local() {
                 Some(_) => once(function, "place", target.take().address()),
                 None => {
-                    let kept = super::temporary(function, "place", &target.ty.clone().pointer());
+                    let kept = function.temporary("place", &target.ty.clone().pointer());
                     (kept.clone().assign(target.take().address()), kept)
                 }
             };

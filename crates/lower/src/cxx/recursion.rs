@@ -10,7 +10,7 @@
 //!
 //! A frame holds all variables of all functions in the cycle. A call whose value is returned at once reuses it.
 
-use super::{copy_bytes, rewrite, temporary};
+use super::{start_of, support};
 use crate::linearize::{self, plain_call};
 use crate::{Problem, kernel};
 use clport_diagnostics::Code;
@@ -44,24 +44,6 @@ pub fn run(program: &mut Program) -> Result<Vec<FunctionId>, Vec<Problem>> {
     Ok(users)
 }
 
-fn store(program: &Program, place: Expr, value: Expr) -> Expr {
-    let size = program.size_of(&place.ty);
-    if place.ty.is_array() { copy_bytes(program, place, value, size) } else { place.assign(value) }
-}
-
-/// Leaves only plain recursive calls, and no object without a name.
-fn prepare(program: &Program, function: &mut Function, cycle: &[FunctionId]) {
-    rewrite(function, |function, expr| {
-        if let ExprKind::Object(value) = &mut expr.kind
-            && !(value.ty.is_array() && value.is_pure())
-        {
-            let place = temporary(function, "temporary", &value.ty);
-            *expr = store(program, place.clone(), value.take()).then(place.address()).dereference();
-        }
-    });
-    linearize::run(function, &|expr| matches!(expr.kind, ExprKind::Call(id, _) if cycle.contains(&id)));
-}
-
 /// Whether a pointer into the function's frame may exist.
 fn lends_frame(function: &Function) -> bool {
     function.body.any_expr(|expr| match &expr.kind {
@@ -72,7 +54,9 @@ fn lends_frame(function: &Function) -> bool {
 
 fn unroll(program: &mut Program, cycle: &[FunctionId]) {
     let mut parts: Vec<Function> = cycle.iter().map(|id| program[*id].clone()).collect();
-    parts.iter_mut().for_each(|part| prepare(program, part, cycle));
+    for part in &mut parts {
+        linearize::run(part, &|expr| matches!(expr.kind, ExprKind::Call(id, _) if cycle.contains(&id)));
+    }
     let mut members = vec![("resume".to_string(), Type::INT)];
     let mut firsts = Vec::new();
     for part in &parts {
@@ -97,6 +81,7 @@ fn unroll(program: &mut Program, cycle: &[FunctionId]) {
         let bottom = function.local(stack).decay();
         let mut all = vec![Stmt::declare(stack, None), Stmt::declare(frame, Some(bottom.clone()))];
         all.extend(results.iter().flatten().map(|id| Stmt::declare(*id, Some(Expr::zero(function[*id].ty.clone())))));
+        let arguments = function.parameters.iter().map(|id| function.local(*id)).collect();
         let mut machine = Machine {
             program,
             cycle,
@@ -107,8 +92,8 @@ fn unroll(program: &mut Program, cycle: &[FunctionId]) {
             results: results.iter().map(|id| id.map(|id| function.local(id))).collect(),
             entry,
             resumptions: 0,
+            function: &mut function,
         };
-        let arguments = function.parameters.iter().map(|id| function.local(*id)).collect();
         all.extend(machine.fill(machine.frame.clone().dereference(), entry, arguments, 0));
         for at in std::iter::once(entry).chain((0..parts.len()).filter(|at| *at != entry)) {
             all.extend(machine.part(at));
@@ -121,6 +106,7 @@ fn unroll(program: &mut Program, cycle: &[FunctionId]) {
 
 struct Machine<'a> {
     program: &'a Program,
+    function: &'a mut Function,
     cycle: &'a [FunctionId],
     parts: &'a [Function],
     /// Where each function's variables start in the frame.
@@ -242,11 +228,19 @@ impl Machine<'_> {
     }
 
     /// What a declaration does once its variables are in the frame.
-    fn assignments(&self, at: usize, stmt: Stmt) -> Vec<Expr> {
+    fn assignments(&mut self, at: usize, stmt: Stmt) -> Vec<Expr> {
         let assign = |(id, value): (LocalId, Option<Expr>)| {
-            let mut place = self.parts[at].local(id);
-            place.ty = place.ty.unqualified();
-            Some(store(self.program, place, value?))
+            let (ty, value) = (self.parts[at][id].ty.unqualified(), value?);
+            let place = Expr::new(ExprKind::Local(id), ty.clone());
+            if !ty.is_array() {
+                return Some(place.assign(value));
+            }
+            // Only a declaration can give an array a value, so the machine declares one to copy from.
+            let source = self.function.add_local("source", ty.clone());
+            let size = Expr::integer(self.program.size_of(&ty), Type::ULONG);
+            let arguments = vec![start_of(place), start_of(shifted(&self.function.local(source))), size];
+            let all = vec![Stmt::declare(source, Some(value)), support(self.program, "copy_bytes", arguments).into()];
+            Some(Expr::new(ExprKind::Statements(all), Type::VOID))
         };
         match stmt.kind {
             StmtKind::Declare(all) => all.into_iter().filter_map(assign).collect(),

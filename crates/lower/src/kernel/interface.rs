@@ -4,8 +4,8 @@
 //! as plain bits:
 //!
 //! ```text
-//! k(bool on, int **rows, Matrix m)     =>     k(uchar on, __global void *rows_bits, Matrix_bits m_bits)
-//!                                             { __global int *__global *rows = rows_bits;  Matrix m = …
+//! k(bool on, int **rows, Matrix m)     =>     k(uchar on, __global void *rows_given, Matrix_bits m_given)
+//!                                             { __global int *__global *rows = rows_given;  Matrix m = …
 //! ```
 
 use crate::memory::homes::is_buffer;
@@ -89,7 +89,7 @@ pub(crate) fn run(
     Ok(Lowered {
         kernels,
         buffers: program.global_ids().filter(is_wanted).filter(|id| !program[*id].undefined).collect(),
-        shared_records: shared_records.into_iter().collect(),
+        shared_records: shared_records.into_iter().filter(|id| program[*id].name.token.is_some()).collect(),
         needs_generic: program.functions.iter().any(is_generic),
         warnings: Vec::new(),
         program,
@@ -159,7 +159,7 @@ fn adapt(
     let ty = kernel[id].ty.clone();
     let is_forbidden = |part: &Type| part.is_pointer() || part.kind == TypeKind::Bool || names_size_t(program, part);
     let receive = |kernel: &mut Function, ty: Type| {
-        let bits = kernel.add_local(format!("{}_bits", kernel[id].name), ty);
+        let bits = kernel.add_local(format!("{}_given", kernel[id].name), ty);
         kernel.parameters[at] = bits;
         kernel.local(bits)
     };
@@ -192,6 +192,8 @@ fn adapt(
                 List { first: 0, items: vec![receive(kernel, Type::record(bits))], rest: None, names_itself: false };
             program.member(Expr::new(ExprKind::List(list), Type::record(both)), 1)
         }
+        // PoCL lets all threads of a block share one copy of a struct.
+        TypeKind::Record(_) if is_changed(kernel, id) => receive(kernel, Type { constant: true, ..ty.clone() }),
         _ => {
             kernel[id].ty.sugar.take_if(|_| names_size_t(program, &ty));
             return None;

@@ -1,19 +1,24 @@
 //! `printf` and `assert` write records to a buffer that the host formats. Drivers' own `printf` is not safe.
 //!
 //! ```text
-//! printf("%s %f", name, x)     =>
-//! clport_printf(print_log, "%s %f", 2, (ulong[]){clport_text_global(print_log, name), clport_float(x)})
+//! printf("%s %f", name, x)     =>     printf_2("%s %f", clport_text_global(print_log, name), clport_float(x))
 //! ```
+//!
+//! OpenCL C has no `...`, so there is one small function for each number of arguments.
 
-use clport_tree::{Expr, ExprKind, Program, Space, Type, TypeKind, Written};
+use clport_tree::{
+    Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type, TypeKind, Written,
+};
+use std::collections::HashMap;
 
 const LOG: Option<&str> = Some("log.clh");
 
 pub fn run(program: &mut Program) {
-    for function in &mut program.functions {
+    let mut printers = HashMap::new();
+    program.edit_functions(|program, _, function| {
         function.body.rewrite_exprs(&mut |expr| match &mut expr.kind {
             ExprKind::Builtin(it) if it.text == "@printf" => {
-                *expr = print(std::mem::take(&mut it.arguments)).at(expr.span)
+                *expr = print(program, &mut printers, std::mem::take(&mut it.arguments)).at(expr.span)
             }
             ExprKind::Builtin(it) if it.text == "@assert" => *expr = failure(std::mem::take(&mut it.arguments)),
             ExprKind::Conditional(condition, yes, no) if is_stop(no) && yes.is_pure() => {
@@ -28,7 +33,7 @@ pub fn run(program: &mut Program) {
             }
             _ => {}
         });
-    }
+    });
 }
 
 /// Whether this is a call after which CUDA would not let the thread go on.
@@ -84,7 +89,7 @@ fn copy_text(pointer: Expr) -> Expr {
     )
 }
 
-fn print(mut arguments: Vec<Expr>) -> Expr {
+fn print(program: &mut Program, printers: &mut HashMap<(usize, bool), FunctionId>, mut arguments: Vec<Expr>) -> Expr {
     let format = arguments.remove(0);
     let letters = literal(&format).map(conversions);
     let word = |(at, argument): (usize, Expr)| {
@@ -103,12 +108,27 @@ fn print(mut arguments: Vec<Expr>) -> Expr {
         }
     };
     let words: Vec<Expr> = arguments.into_iter().enumerate().map(word).collect();
-    let count = words.len() as u64;
-    let all = if count == 0 { Expr::int(0) } else { Expr::list(words, Type::ULONG.array(count)).object().decay() };
-    let all = Expr { ty: Type::ULONG.pointer_in(Space::Private), ..all };
-    let (function, format) = match format.ty.space() {
-        Some(Space::Constant) => ("clport_printf", format),
-        _ => ("clport_printf_text", copy_text(format)),
-    };
-    Expr::builtin(LOG, format!("{function}($log, $0, $1, $2)"), vec![format, Expr::int(count), all], Type::INT)
+    let is_literal = format.ty.space() == Some(Space::Constant);
+    let format = if is_literal { format } else { copy_text(format) };
+    let make = || program.add_function(printer(words.len(), &format.ty, is_literal));
+    let id = *printers.entry((words.len(), is_literal)).or_insert_with(make);
+    program.call(id, std::iter::once(format).chain(words).collect())
+}
+
+fn printer(count: usize, format: &Type, is_literal: bool) -> Function {
+    let name = if is_literal { "printf" } else { "printf_text" };
+    let mut function = Function::new(Name::new(format!("{name}_{count}")), Type::INT);
+    let format = function.add_parameter("format", format.unqualified());
+    let words = (1..=count).map(|number| function.add_parameter(format!("value_{number}"), Type::ULONG)).collect();
+    let mut values = Expr::int(0);
+    if count > 0 {
+        let ty = Type::ULONG.array(count as u64);
+        let id = function.add_local("values", ty.clone());
+        function.body.statements().push(Stmt::declare(id, Some(Expr::list(words, ty))));
+        values = function.local(id).decay();
+    }
+    let arguments = vec![format, Expr::int(count as u64), values];
+    let call = Expr::builtin(LOG, format!("clport_{name}($log, $0, $1, $2)"), arguments, Type::INT);
+    function.body.statements().push(Stmt::new(StmtKind::Return(Some(call))));
+    function
 }

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 pub fn run(program: &mut Program) {
     let mut dispatchers: HashMap<(String, Vec<Type>), FunctionId> = HashMap::new();
     program.edit_functions(|program, _, function| {
-        function.body.rewrite_exprs(&mut |expr| match &mut expr.kind {
+        function.rewrite_exprs(|function, expr| match &mut expr.kind {
             ExprKind::AddressOf(place) => {
                 component(program, place, true);
                 if place.span.is_none() && matches!(place.kind, ExprKind::Deref(_)) {
@@ -25,7 +25,7 @@ pub fn run(program: &mut Program) {
                 let Some(record) = object.ty.as_record().map(|id| &program[id]) else { return };
                 if program.overlapped(record, *index).is_some() {
                     let offset = record.fields[*index].offset / 8;
-                    let whole = if object.is_place() { object.take() } else { object.take().object() };
+                    let whole = function.place_for(object.take());
                     let space = space_of(program, &whole);
                     *expr = moved(address_in(whole, space), Binary::Add, offset, expr.ty.clone().pointer_in(space))
                         .dereference();
@@ -56,7 +56,9 @@ pub fn run(program: &mut Program) {
 /// The space that a place is in.
 fn space_of(program: &Program, place: &Expr) -> Space {
     match &place.root().kind {
-        ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => pointer.ty.space().unwrap_or(Space::Private),
+        ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => {
+            pointer.ty.space().filter(|it| *it != Space::Unknown).unwrap_or(Space::Private)
+        }
         ExprKind::Global(id) => program[*id].storage.space(),
         ExprKind::Text(_) => Space::Constant,
         _ => Space::Private,

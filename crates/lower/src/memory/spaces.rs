@@ -190,11 +190,6 @@ impl Inference {
                 (pointer.ty.target().clone(), unknown_of(&pointer.ty))
             }
             ExprKind::Member(object, index) => self.member(object, *index, place),
-            ExprKind::Object(value) => {
-                let ty = self.fresh(&value.ty);
-                self.flow(value, &ty);
-                (ty, Some(self.graph.unknown(Space::Private)))
-            }
             ExprKind::AddressOf(inner) => (self.pointer_to(&inner.ty, place, &old), None),
             ExprKind::Decay(inner) => (self.pointer_to(inner.ty.target(), place, &old), None),
             _ => (self.value(scope, expr, integers), None),

@@ -71,6 +71,8 @@ struct Page {
     guide: (String, usize),
     /// For each open brace, how long the text was.
     braces: Vec<usize>,
+    /// Where the last line that the source did not have starts.
+    broken_at: usize,
     after_pragma: bool,
 }
 
@@ -81,12 +83,13 @@ fn indentation(text: &str) -> &str {
 
 impl Page {
     fn new() -> Self {
-        Self { text: String::new(), guide: (String::new(), 0), braces: Vec::new(), after_pragma: false }
+        Self { text: String::new(), guide: (String::new(), 0), braces: Vec::new(), broken_at: 0, after_pragma: false }
     }
 
     fn break_line(&mut self, depth: usize) {
         self.text.truncate(self.text.trim_end_matches([' ', '\t']).len());
         self.text.extend((!self.text.is_empty() && !self.text.ends_with('\n')).then_some('\n'));
+        self.broken_at = self.text.len();
         let (guide, level) = &self.guide;
         let step = if *level > 0 && !guide.is_empty() { &guide[..(guide.len() / level).max(1)] } else { INDENT };
         match depth.checked_sub(*level) {
@@ -98,7 +101,19 @@ impl Page {
     /// Writes a word after the source's text, or after its own gap if there is none.
     fn put(&mut self, word: &Word, trivia: Option<&str>) {
         let opened = if word.text == "}" { self.braces.pop() } else { None };
-        let is_tall = opened.is_some_and(|at| self.text[at..].contains('\n'));
+        let is_tall = opened.is_some_and(|at| self.broken_at > at);
+        if let (Some(at), Gap::Line(depth)) =
+            (opened.filter(|at| is_tall && self.text[*at..].starts_with(' ')), word.gap)
+        {
+            // A block that has outgrown its one line starts on a new one.
+            let rest = self.text.split_off(at);
+            if rest.trim_start().starts_with('/') {
+                self.text += &rest;
+            } else {
+                self.break_line(depth + 1);
+                self.text += rest.trim_start();
+            }
+        }
         let must_break = word.is_pragma() || std::mem::replace(&mut self.after_pragma, false) || is_tall;
         self.text += trivia.unwrap_or("");
         let starts_line = trivia.is_some_and(|it| it.contains('\n'));
@@ -172,7 +187,7 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
     let mut page = Page::new();
     // The source's text since the last word, and what has happened there.
     let (mut pending, mut is_after_gap, mut is_after_new, mut was_muted) = (String::new(), false, false, false);
-    let mut end = whole.start;
+    let (mut end, mut was_faithful) = (whole.start, true);
     for unit in &plan.units {
         let mut trivia = dedent(&context.trivia(file, end..bytes(unit).start, &whole, !unit.is_muted), &margin);
         end = bytes(unit).end;
@@ -209,8 +224,19 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
         }
         let is_new_statement =
             matches!(head.gap, Gap::Line(_)) && (is_after_new || first > 0 && matches!(own_gap, Gap::Line(_)));
-        let is_seam = is_after_gap && !matches!(head.gap, Gap::Line(_))
-            || (is_after_new || first > 0) && !breaks && !matches!(head.gap, Gap::Line(_));
+        // The source's spaces suit only the tokens that they stood between.
+        let is_like = |word: &Word, token: usize| {
+            let starts_word = |text: &str| text.bytes().next().is_some_and(lex::is_word_byte);
+            word.text == source.tokens[token].text
+                || source.tokens[token].from_macro
+                || starts_word(&word.text) && starts_word(&source.tokens[token].text)
+        };
+        let is_faithful = first == 0 && is_like(head, unit.tokens.start);
+        let is_closer = matches!(head.text.as_str(), "," | ")" | ";") && !is_faithful;
+        let is_seam = !matches!(head.gap, Gap::Line(_))
+            && (is_after_gap || is_closer || !breaks && !(is_faithful && was_faithful));
+        was_faithful =
+            unit.words.after.is_empty() && atoms.len() == first + 1 && is_like(&atoms[first], unit.tokens.end - 1);
         if page.text.is_empty() && is_blank || is_blank && is_seam {
             page.put(head, None);
         } else if is_new_statement {

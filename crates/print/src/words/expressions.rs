@@ -123,16 +123,7 @@ impl Printer<'_> {
             }
             ExprKind::Prefix(step, place) => return self.prefixed(step.text(), place, first),
             ExprKind::Deref(pointer) => return self.prefixed("*", pointer, first),
-            ExprKind::AddressOf(place) => match &place.kind {
-                // An array of one object reads worse, but a struct cannot be initialised from another within braces.
-                ExprKind::Object(value)
-                    if value.ty.is_aggregate()
-                        && !matches!(value.kind, ExprKind::List(_) | ExprKind::Zero | ExprKind::Text(_)) =>
-                {
-                    self.array_of(value)
-                }
-                _ => return self.prefixed("&", place, first),
-            },
+            ExprKind::AddressOf(place) => return self.prefixed("&", place, first),
             ExprKind::Postfix(step, place) => {
                 self.expr(place, Level::Postfix);
                 self.same(step.text(), last);
@@ -186,15 +177,10 @@ impl Printer<'_> {
                 self.initializer(expr);
                 return Level::Unary;
             }
-            ExprKind::Zero | ExprKind::List(_) => self.literal_object(expr),
-            ExprKind::Object(value)
-                if value.ty.is_aggregate()
-                    && !matches!(value.kind, ExprKind::List(_) | ExprKind::Zero | ExprKind::Text(_)) =>
-            {
-                self.word("*").array_of(value);
-                return Level::Unary;
+            ExprKind::Zero | ExprKind::List(_) => {
+                self.type_name(&expr.ty.unqualified(), None);
+                self.initializer(expr);
             }
-            ExprKind::Object(value) => self.literal_object(value),
             ExprKind::SizeOf(size, ty, operand) => return self.size_of(*size, ty, operand.as_deref(), expr),
             ExprKind::Statements(all) => {
                 self.word("(").block(all, None);
@@ -260,28 +246,6 @@ impl Printer<'_> {
             None => self.type_name(&ty.unqualified(), whole.span.map(|span| span.1)),
         }
         Level::Unary
-    }
-
-    fn array_of(&mut self, value: &Expr) {
-        self.type_name(&Type::new(TypeKind::Array(Box::new(value.ty.unqualified()), None)), None);
-        self.word("{").expr(value, Level::Assignment);
-        self.word("}");
-    }
-
-    /// A compound literal.
-    fn literal_object(&mut self, value: &Expr) {
-        let is_braced =
-            value.ty.is_aggregate() && self.vector(&value.ty).is_none() && !matches!(value.kind, ExprKind::Text(_));
-        let mut ty = value.ty.unqualified();
-        if let (ExprKind::List(list), TypeKind::Array(_, length)) = (&value.kind, &mut ty.kind) {
-            length.take_if(|it| *it == list.items.len() as u64);
-        }
-        self.type_name(&ty, None);
-        if is_braced {
-            return self.initializer(value);
-        }
-        self.word("{").initializer(value);
-        self.word("}");
     }
 
     /// A value in a declaration or a list, where braces need no type.
