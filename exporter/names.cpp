@@ -1,6 +1,8 @@
 // The words from which the Rust side makes a declaration's OpenCL name.
 #include "exporter.h"
 
+#include <clang/AST/ASTLambda.h>
+
 namespace exporter
 {
 namespace
@@ -61,6 +63,17 @@ const VarDecl *holder(const CXXRecordDecl *closure)
     return nullptr;
 }
 
+std::string lambdaName(const CXXRecordDecl *closure)
+{
+    if (const VarDecl *variable = holder(closure))
+        return variable->getName().str();
+    unsigned number = 1;
+    for (auto it = closure->getDeclContext()->decls_begin(); *it && *it != closure; ++it)
+        if (const auto *other = dyn_cast<CXXRecordDecl>(*it))
+            number += other->isLambda() && !holder(other);
+    return number == 1 ? "lambda" : "lambda" + std::to_string(number);
+}
+
 } // namespace
 
 // The `T` of `typedef struct tag {...} T;`.
@@ -77,7 +90,7 @@ std::string Exporter::plainName(const NamedDecl *decl)
     if (const auto *tag = dyn_cast<TagDecl>(decl)) {
         const auto *object = dyn_cast<CXXRecordDecl>(tag);
         if (object && object->isLambda())
-            return holder(object) ? holder(object)->getName().str() : "lambda";
+            return lambdaName(object);
         if (const TypedefNameDecl *alias = typedefAround(tag))
             return alias->getName().str();
         if (object && !object->getIdentifier())
@@ -159,7 +172,7 @@ Json Exporter::name(const NamedDecl *decl)
     // What a function declares takes the function's name only to be told apart, as with a namespace.
     const auto *object = dyn_cast<CXXRecordDecl>(decl);
     if (isa<TagDecl>(scope) || (isa<FunctionDecl>(scope) && object && object->isLambda()))
-        result["owner"] = name(llvm::cast<NamedDecl>(scope));
+        result["owner"] = name(llvm::cast<NamedDecl>(isLambdaCallOperator(scope) ? scope->getParent() : scope));
     for (; scope && !result.get("owner"); scope = scope->getParent())
         if (const auto *it = dyn_cast<NamedDecl>(scope); it && !plainName(it).empty() && !scope->isInlineNamespace())
             namespaces.insert(namespaces.begin(), plainName(it));

@@ -85,6 +85,28 @@ catalog! {
              int main() { int n = 0; call<<<1, 1>>>([&n] __device__() { n++; }); }\n",
         ),
     }
+    DivergentBarrier = "C0401" Warning {
+        title: "Some threads of a block may miss a barrier",
+        help: "let every thread of a block reach the barrier, or write the function without that construct",
+        explanation: "In OpenCL, all threads of a block must reach each barrier. Where they may not, clport keeps \
+            them together with flags, but it cannot do so in a function with `goto`, or with a barrier in a `switch`. \
+            The translation is right if the threads in fact all take the same way. If not, it is right on NVIDIA's \
+            driver only.",
+        example: Some(
+            "__global__ void swap(int *v) {\n    if (v[threadIdx.x] < 0) goto done;\n    __syncthreads();\n\
+             done:\n    v[threadIdx.x] = 0;\n}\n",
+        ),
+    }
+    Lockstep = "C0402" Warning {
+        title: "Threads exchange values without a barrier",
+        help: "put __syncthreads() between the write and the read",
+        explanation: "Old CUDA code ends a reduction through `volatile` shared memory, trusting the 32 threads of a \
+            warp to run in step. Other devices do not, so the results there will be wrong.",
+        example: Some(
+            "__global__ void sum(int *out) {\n    __shared__ volatile int s[64];\n    s[threadIdx.x] += \
+             s[threadIdx.x + 2];\n    s[threadIdx.x] += s[threadIdx.x + 1];\n    out[0] = s[0];\n}\n",
+        ),
+    }
     Internal = "C0901" Error {
         title: "clport made a mistake",
         help: "please report this with the source file; writing the named function differently may get round it",

@@ -86,6 +86,7 @@ fn run(mut original: Program, warnings: &mut Vec<Problem>) -> Result<Lowered, Ve
     verify::run(&program, Stage::Spaces)?;
     kernel::messages::run(&mut program);
     memory::accesses::run(&mut program);
+    tidy::run(&mut program);
     kernel::barriers::run(&mut program, warnings);
     let hidden = memory::variables::run(&mut program);
     tidy::run(&mut program);

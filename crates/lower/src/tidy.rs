@@ -12,7 +12,15 @@ use std::collections::HashSet;
 pub fn run(program: &mut Program) {
     program.edit_functions(|program, _, function| {
         let mut body = function.body.take();
+        body.rewrite_exprs(&mut |expr| {
+            if let ExprKind::Deref(pointer) = &mut expr.kind
+                && let (ExprKind::AddressOf(place), None) = (&mut pointer.kind, pointer.span)
+            {
+                *expr = place.take();
+            }
+        });
         body.expand(&mut |stmt| Tidier { program, function }.flatten(stmt));
+        body.statements().pop_if(|last| last.kind == StmtKind::Return(None) && function.locals.iter().any(|it| it.is_result));
         function.body = body;
         declare_temporaries(function);
     });

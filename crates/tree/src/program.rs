@@ -233,6 +233,9 @@ pub struct Alias {
     pub name: Name,
     pub ty: Type,
     pub span: Option<Span>,
+    /// Whether an access through it may touch an object of any type.
+    #[serde(default)]
+    pub may_alias: bool,
 }
 
 /// A virtual function that is called, and what it is in each class that device code constructs.

@@ -24,6 +24,14 @@ pub struct Int {
     pub signed: bool,
 }
 
+impl Int {
+    /// OpenCL's name for it.
+    pub fn name(self) -> String {
+        let name = ["char", "short", "int", "long"][self.bits.ilog2() as usize - 3];
+        format!("{}{name}", if self.signed { "" } else { "u" })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub enum TypeKind {
     Void,

@@ -1,8 +1,10 @@
 //! The passes about a kernel as a whole: what it tells the host, how its threads meet, and what it is given.
 
 pub mod barriers;
+mod flags;
 pub mod interface;
 pub mod messages;
+mod uniformity;
 
 use clport_tree::{Expr, ExprKind};
 

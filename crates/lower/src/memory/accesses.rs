@@ -3,9 +3,12 @@
 //! - A vector's component has no address, and storing one rewrites the whole vector, which would lose another
 //!   thread's store to its neighbour: `p[i].y = 1` becomes `((__global float *)&p[i])[1] = 1`.
 //! - A base that shares bytes with other members is reached by its offset, and so is an object from its base.
+//! - `(&v.x)[i]` reaches the members after `x`, which the compiler believes only if the address is cast.
 //! - An atomic through a generic pointer asks at run time whether that points to local memory.
 
-use clport_tree::{Binary, Builtin, Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type};
+use clport_tree::{
+    Binary, Builtin, Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type, Written,
+};
 use std::collections::HashMap;
 
 pub fn run(program: &mut Program) {
@@ -30,6 +33,10 @@ pub fn run(program: &mut Program) {
                     *expr = moved(address_in(whole, space), Binary::Add, offset, expr.ty.clone().pointer_in(space))
                         .dereference();
                 }
+            }
+            ExprKind::Index(pointer, _) if matches!(&pointer.without_parens().kind, ExprKind::AddressOf(it) if matches!(it.kind, ExprKind::Member(..))) => {
+                let ty = pointer.ty.clone();
+                **pointer = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(pointer.without_parens().clone())), ty);
             }
             ExprKind::Container(base, index) => {
                 let offset = expr.ty.target().as_record().map_or(0, |id| program[id].fields[*index].offset / 8);

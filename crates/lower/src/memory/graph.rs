@@ -5,7 +5,7 @@
 //! same memory wherever the pointer goes, so those types are unified.
 
 use clport_tree::{Program, RecordId, Space, Type, TypeKind};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Sets of things that are known to be one.
 #[derive(Default)]
@@ -47,6 +47,8 @@ pub struct Graph {
     /// The spaces that reach each unknown, one bit each.
     sets: Vec<u8>,
     successors: Vec<Vec<Unknown>>,
+    /// The pointers that see memory as another type than it was written as.
+    punned: HashSet<Unknown>,
     region_of: Classes,
     regions: Vec<Region>,
     records: Classes,
@@ -72,6 +74,7 @@ impl Graph {
         Self {
             sets: Vec::new(),
             successors: Vec::new(),
+            punned: HashSet::new(),
             region_of: Classes::default(),
             regions: Vec::new(),
             records: Classes((0..originals.len()).collect()),
@@ -225,7 +228,19 @@ impl Graph {
         }
     }
 
+    pub fn pun(&mut self, unknown: Unknown) {
+        self.punned.insert(unknown);
+    }
+
+    pub fn is_punned(&self, unknown: Unknown) -> bool {
+        self.punned.contains(&unknown)
+    }
+
     pub fn solve(&mut self) {
+        let mut waiting: Vec<Unknown> = self.punned.iter().copied().collect();
+        while let Some(from) = waiting.pop() {
+            waiting.extend(self.successors[from as usize].iter().filter(|to| self.punned.insert(**to)));
+        }
         let mut predecessors = vec![Vec::new(); self.sets.len()];
         for (from, all) in self.successors.iter().enumerate() {
             all.iter().for_each(|&to| predecessors[to as usize].push(from));

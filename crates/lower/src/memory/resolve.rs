@@ -2,7 +2,9 @@
 //! alike. Those that differ get the names of their spaces as a hint for the namer.
 
 use super::graph::Graph;
-use clport_tree::{ExprKind, Function, FunctionId, Name, Program, Record, RecordId, Space, Type, TypeKind};
+use clport_tree::{
+    Alias, AliasId, ExprKind, Function, FunctionId, Name, Program, Record, RecordId, Space, Sugar, Type, TypeKind,
+};
 use std::collections::HashMap;
 
 struct Resolver<'a> {
@@ -12,12 +14,21 @@ struct Resolver<'a> {
     records: Vec<Record>,
     by_spaces: HashMap<(RecordId, Vec<Space>), RecordId>,
     by_copy: HashMap<RecordId, RecordId>,
+    aliases: Vec<Alias>,
 }
 
 pub fn run(mut program: Program, graph: Graph, instances: Vec<Function>, original_records: usize) -> Program {
     let mut globals = std::mem::take(&mut program.globals);
     let (by_spaces, by_copy) = (HashMap::new(), HashMap::new());
-    let mut resolver = Resolver { program: &program, graph, original_records, records: Vec::new(), by_spaces, by_copy };
+    let mut resolver = Resolver {
+        program: &program,
+        graph,
+        original_records,
+        records: Vec::new(),
+        by_spaces,
+        by_copy,
+        aliases: program.aliases.clone(),
+    };
     globals.iter_mut().for_each(|global| resolver.ty(&mut global.ty));
     let (mut functions, mut known, mut ids) = (Vec::new(), HashMap::new(), Vec::new());
     for mut function in instances {
@@ -41,10 +52,10 @@ pub fn run(mut program: Program, graph: Graph, instances: Vec<Function>, origina
             FunctionId(functions.len() - 1)
         }));
     }
-    let records = resolver.records;
+    let (records, aliases) = (resolver.records, resolver.aliases);
     program.records.truncate(original_records);
     program.records.extend(records);
-    Program { functions, globals, virtuals: Vec::new(), ..program }
+    Program { functions, globals, aliases, virtuals: Vec::new(), ..program }
 }
 
 fn hint(name: &mut Name, spaces: &[Space]) {
@@ -78,15 +89,43 @@ impl Resolver<'_> {
     }
 
     fn ty(&mut self, ty: &mut Type) {
-        ty.walk_mut(&mut |part| match &mut part.kind {
-            TypeKind::Pointer(_, space) => {
+        match &mut ty.kind {
+            TypeKind::Pointer(target, space) => {
+                self.ty(target);
                 if let Space::Variable(unknown) = *space {
                     *space = self.graph.space(unknown);
+                    if self.graph.is_punned(unknown) {
+                        self.let_alias(target.element_mut());
+                    }
                 }
             }
+            TypeKind::Array(element, _) => self.ty(element),
             TypeKind::Record(id) if id.0 >= self.original_records => *id = self.record(*id),
             _ => {}
-        });
+        }
+    }
+
+    fn let_alias(&mut self, ty: &mut Type) {
+        let word = match ty.kind {
+            TypeKind::Int(int) if int.bits > 8 => int.name(),
+            TypeKind::Float => "float".into(),
+            TypeKind::Double => "double".into(),
+            TypeKind::Record(id) => match id.0.checked_sub(self.original_records) {
+                Some(new) => self.records[new].name.text.clone(),
+                None if self.program[id].vector.is_none() => self.program[id].name.text.clone(),
+                None => return,
+            },
+            _ => return,
+        };
+        let known = self.aliases.iter().position(|it| it.may_alias && it.ty.kind == ty.kind);
+        ty.sugar = Some(Sugar::Alias(AliasId(known.unwrap_or(self.aliases.len()))));
+        let name = Name::new(format!("aliased_{word}"));
+        self.aliases.extend(known.is_none().then(|| Alias {
+            name,
+            ty: Type::new(ty.kind.clone()),
+            span: None,
+            may_alias: true,
+        }));
     }
 
     fn record(&mut self, copy: RecordId) -> RecordId {

@@ -5,6 +5,9 @@
 //! int sum(const int *p);  sum(tile) + sum(in)     =>     sum_local(tile) + sum_global(in)
 //! ```
 //!
+//! CUDA programs read memory as other types than they wrote, which OpenCL compilers assume that none does. A pointer
+//! that such a cast reaches is therefore marked as one that may alias anything.
+//!
 //! A pointer that several spaces reach becomes generic. No generic pointer can point to constant memory, so the pass
 //! then names the constants that must move, and is run again.
 
@@ -282,12 +285,27 @@ impl Inference {
         if let Some(from) = unknown_of(&operand.ty) {
             self.graph.edge(from, to);
             self.graph.link(&self.program, &operand.ty, ty);
+            if self.alias_class(operand.ty.target()).zip(self.alias_class(ty.target())).is_some_and(|(a, b)| a != b) {
+                self.graph.pun(to);
+            }
         } else if integers < self.to_integers.len() {
             // Arithmetic on an address, such as aligning it, stays in that address's space.
             self.to_integers.drain(integers..).for_each(|from| self.graph.equate(from, to));
         } else if !operand.is_zero() {
             self.graph.external(&self.program, ty);
             self.from_integers.push(to);
+        }
+    }
+
+    /// Compilers take accesses of different classes to be apart. Bytes and vectors may overlap anything.
+    fn alias_class(&self, ty: &Type) -> Option<TypeKind> {
+        match &ty.element().kind {
+            TypeKind::Int(int) if int.bits > 8 => Some(Type::int(int.bits, true).kind),
+            TypeKind::Record(id) if self.program[*id].vector.is_none() => {
+                Some(TypeKind::Record(self.graph.originals[id.0]))
+            }
+            kind @ (TypeKind::Float | TypeKind::Double) => Some(kind.clone()),
+            _ => None,
         }
     }
 

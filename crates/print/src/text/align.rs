@@ -20,12 +20,12 @@ impl Slot {
 }
 
 /// One slot for each token of the span. Together they hold all words, in order.
-pub fn align(source: &Source, span: Span, words: &[Word]) -> Vec<Slot> {
-    let tokens: Vec<&str> = source.tokens[span.range()].iter().map(|it| it.text.as_str()).collect();
-    let wishes = words
-        .iter()
-        .enumerate()
-        .filter_map(|(at, word)| Some((at, (word.origin.filter(|it| span.contains(*it))? - span.0) as usize)));
+pub fn align(source: &Source, span: Span, holes: &[Span], words: &[Word]) -> Vec<Slot> {
+    let is_own = |token: &u32| span.contains(*token) && !holes.iter().any(|hole| hole.contains(*token));
+    let tokens: Vec<&str> =
+        (span.0..=span.1).map(|at| if is_own(&at) { source.token(at).text.as_str() } else { "" }).collect();
+    let wishes =
+        words.iter().enumerate().filter_map(|(at, word)| Some((at, (word.origin.filter(is_own)? - span.0) as usize)));
     let mut pairs = Vec::new();
     let mut next = (0, 0);
     for anchor in rising(wishes.collect()).into_iter().chain([(words.len(), tokens.len())]) {

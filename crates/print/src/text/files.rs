@@ -7,8 +7,8 @@ use super::readings::Readings;
 use super::trivia::{Context, UNTRANSLATED};
 use crate::OpenClFile;
 use crate::words::{Item, Printed};
-use clport_tree::Source;
 use clport_tree::lex::Kind;
+use clport_tree::{Source, Span};
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 enum Piece {
@@ -25,7 +25,7 @@ struct Arranger<'a> {
     items: &'a BTreeMap<Item, Printed>,
     plans: BTreeMap<Item, Plan>,
     /// The items that have a place in the source, in its order.
-    coming: VecDeque<(usize, Item)>,
+    coming: VecDeque<(Span, Item)>,
     waiting: Vec<Item>,
     done: BTreeSet<Item>,
     announced: BTreeSet<Item>,
@@ -45,8 +45,12 @@ pub fn files(
     folder.settle();
     let defined = folder.predefined();
     let context = Context { source, readings, folder, defined, needed: HashSet::new(), written: HashSet::new() };
-    let mut coming: Vec<(usize, Item)> =
-        items.iter().filter_map(|(item, it)| Some((it.span?.0 as usize, *item))).collect();
+    // What a function declares comes before that function.
+    let functions = || items.values().filter(|it| it.prototype.is_some()).filter_map(|it| it.span);
+    let start =
+        |span: Span| functions().filter(|outer| outer.contains(span.0)).fold(span.0, |start, outer| start.min(outer.0));
+    let mut coming: Vec<(Span, Item)> =
+        items.iter().filter_map(|(item, it)| Some((Span(start(it.span?), it.span?.1), *item))).collect();
     coming.sort();
     let mut it = Arranger {
         context,
@@ -119,7 +123,7 @@ impl Arranger<'_> {
         for (at, directive) in readings.files[file].directives.iter().enumerate() {
             self.reach(directive.position, file);
             let is_inside_code = |(_, item): (&Item, &Printed)| {
-                let lies_within = |span: clport_tree::Span, member: &usize| {
+                let lies_within = |span: Span, member: &usize| {
                     let position = readings.files[file].directives[*member].position;
                     (span.0 as usize) < position && position <= span.1 as usize
                 };
@@ -159,7 +163,7 @@ impl Arranger<'_> {
 
     /// Prints the items that start before a token, and those that waited for them.
     fn reach(&mut self, position: usize, file: usize) {
-        while let Some((_, item)) = self.coming.front().copied().filter(|(start, _)| *start < position) {
+        while let Some((_, item)) = self.coming.front().copied().filter(|(span, _)| (span.0 as usize) < position) {
             self.coming.pop_front();
             self.waiting.push(item);
             while let Some(at) = self.waiting.iter().position(|item| self.is_ready(*item)) {

@@ -27,8 +27,8 @@ type Edit = ((Site, Part), Option<String>);
 pub struct Invocation {
     file: usize,
     bytes: Range<usize>,
-    /// The words that it must give.
-    pub words: Range<usize>,
+    /// The words that it must give, unless it reaches beyond the item.
+    pub words: Option<Range<usize>>,
     edits: Vec<Edit>,
     /// Runs of words that came from one macro without parameters, in case the whole cannot be kept.
     pub aliases: Vec<(Range<usize>, usize)>,
@@ -127,10 +127,12 @@ impl<'a> Folder<'a> {
         let pieces = expander.expand(input).filter(|_| lexemes.iter().all(|it| it.directive.is_none()))?;
         let is_like =
             |(piece, token): (&Piece, &clport_tree::Token)| piece.text == token.text || piece.opaque.is_some();
-        if pieces.len() != tokens.len() || !pieces.iter().zip(&self.source.tokens[tokens.clone()]).all(is_like) {
+        let all = self.source.invocation(tokens.start);
+        if pieces.len() != all.len() || !pieces.iter().zip(&self.source.tokens[all.clone()]).all(is_like) {
             return None;
         }
-        let (own, edits) = self.edits(&pieces, slots, words);
+        let pieces = &pieces[tokens.start - all.start..tokens.end - all.start];
+        let (own, edits) = self.edits(pieces, slots, words);
         let mut aliases = Vec::new();
         let mut at = 0;
         for run in pieces.chunk_by(|a, b| a.alias == b.alias) {
@@ -140,15 +142,15 @@ impl<'a> Folder<'a> {
             aliases.extend(run[0].alias.map(|(_, id)| (slots[at].own.start..end, id)));
             at += run.len();
         }
-        let is_meant = |it: &Piece| it.opaque.is_none() || it.site.is_some();
-        for (key, value) in edits.iter().filter(|(key, _)| key.0.within.is_some() && pieces.iter().all(is_meant)) {
+        let may_vote = all == tokens && pieces.iter().all(|it| it.opaque.is_none() || it.site.is_some());
+        for (key, value) in edits.iter().filter(|(key, _)| key.0.within.is_some() && may_vote) {
             let tally = self.votes.entry(*key).or_default();
             match tally.iter_mut().find(|(it, _)| it == value) {
                 Some((_, count)) => *count += 1,
                 None => tally.push((value.clone(), 1)),
             }
         }
-        Some(Invocation { file, bytes, words: own, edits, aliases })
+        Some(Invocation { file, bytes, words: (all == tokens).then_some(own), edits, aliases })
     }
 
     /// The words that are the invocation's own, and the edits that would make it give them.
@@ -220,7 +222,7 @@ impl<'a> Folder<'a> {
             let parsed = parse_macro(&encoded, &lexemes[keyword + 1..], Origin::User(file, at), |_| None);
             if let Some(parsed) = parsed.filter(|_| balance(&text) == balance(&self.source.files[file].text(bytes))) {
                 self.edited[id] = parsed;
-                self.texts.insert(id, text);
+                self.texts.insert(id, text.trim_end().into());
             }
         }
     }

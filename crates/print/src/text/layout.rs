@@ -32,17 +32,19 @@ pub fn plan(source: &Source, folder: &mut Folder, item: &Printed) -> Option<Plan
     if tokens.iter().any(|it| it.file != tokens[0].file) {
         return None;
     }
-    let slots = align(source, span, &item.words);
+    let slots = align(source, span, &item.holes, &item.words);
     let muted = muted(source, span, &slots, &item.holes);
     let (mut units, mut at) = (Vec::new(), 0);
     for run in tokens.chunk_by(|a, b| a.from_macro && a.start == b.start) {
         let (slots, start) = (&slots[at..at + run.len()], span.0 as usize + at);
         let (first, last, tokens) = (&slots[0], &slots[run.len() - 1], start..start + run.len());
-        let is_whole = run[0].from_macro && source.invocation(start) == tokens;
         let words =
             Slot { before: first.before.clone(), own: first.own.start..last.own.end, after: last.after.clone() };
-        let invocation =
-            if is_whole && !words.own.is_empty() { folder.study(tokens.clone(), slots, &item.words) } else { None };
+        let invocation = if run[0].from_macro && !words.own.is_empty() {
+            folder.study(tokens.clone(), slots, &item.words)
+        } else {
+            None
+        };
         units.push(Unit { tokens, words, invocation, is_muted: muted[at] });
         at += run.len();
     }
@@ -116,6 +118,11 @@ impl Page {
         }
         let must_break = word.is_pragma() || std::mem::replace(&mut self.after_pragma, false) || is_tall;
         self.text += trivia.unwrap_or("");
+        let is_squeezed = matches!(word.gap, Gap::Line(_))
+            && trivia == Some("")
+            && self.text.ends_with([')', ';'])
+            && word.text != "}";
+        self.text.extend(is_squeezed.then_some(' '));
         let starts_line = trivia.is_some_and(|it| it.contains('\n'));
         match word.gap {
             Gap::Line(depth) if trivia.is_none() || must_break && !starts_line => self.break_line(depth),
@@ -152,7 +159,8 @@ fn atoms(context: &mut Context, unit: &Unit, words: &[Word], margin: &str) -> (V
     let (all, mut before) = (unit.words.all(), words[unit.words.before.clone()].to_vec());
     let mut folds = Vec::new();
     if let Some(invocation) = &unit.invocation {
-        let whole = [(invocation.words.clone(), dedent(&context.folder.candidate(invocation), margin))];
+        let whole =
+            invocation.words.clone().map(|range| (range, dedent(&context.folder.candidate(invocation), margin)));
         let parts =
             invocation.aliases.iter().map(|(range, id)| (range.clone(), context.readings.macros[*id].name.clone()));
         for (range, text) in whole.into_iter().chain(parts.collect::<Vec<_>>()) {

@@ -2,7 +2,7 @@
 
 use super::expressions::Level;
 use super::{Item, Printer};
-use clport_tree::{AliasId, Constant, EnumId, Expr, ExprKind, FunctionId, GlobalId, Role, Space, Storage, Type};
+use clport_tree::{AliasId, Constant, EnumId, Expr, ExprKind, FunctionId, GlobalId, Role, Space, Span, Storage, Type};
 
 /// An enumerator's value, if C can hold it in one.
 pub fn as_enumerator(constant: &Constant) -> Option<i32> {
@@ -15,6 +15,10 @@ impl Printer<'_> {
     pub fn function(&mut self, id: FunctionId) {
         let function = &self.program[id];
         (self.function, self.out.span) = (Some(id), function.span);
+        let is_inside = |inner: &Span| function.span.is_some_and(|it| it.0 < inner.0 && inner.1 < it.1);
+        let lambdas = self.program.functions.iter().filter_map(|it| it.span);
+        self.out.holes =
+            lambdas.chain(self.program.records.iter().filter_map(|it| it.span)).filter(is_inside).collect();
         let head = function.span.zip(function.name.token).map_or(0..0, |(span, name)| span.0..name);
         let says = |words: &[&str]| head.clone().any(|at| words.contains(&self.token(at)));
         let is_inline = says(&["inline", "__inline__", "__inline"]);
@@ -111,6 +115,10 @@ impl Printer<'_> {
         let alias = &self.program[id];
         self.out.span = alias.span;
         self.phrase("typedef").lead(&alias.ty.unqualified(), Space::Private, alias.name.token);
-        self.named(self.names.item(Item::Alias(id)), alias.name.token).word(";");
+        self.named(self.names.item(Item::Alias(id)), alias.name.token);
+        if alias.may_alias {
+            self.space().word("__attribute__((may_alias))");
+        }
+        self.word(";");
     }
 }

@@ -18,11 +18,6 @@ pub fn specifiers(ty: &Type, space: Space) -> Specifiers<'_> {
     }
 }
 
-fn integer_name(int: Int) -> String {
-    let name = ["char", "short", "int", "long"][int.bits.ilog2() as usize - 3];
-    format!("{}{name}", if int.signed { "" } else { "u" })
-}
-
 /// The type that a run of keywords such as `unsigned long int` names.
 fn spelled_integer(words: &[&str]) -> Option<Int> {
     let has = |word| words.contains(&word);
@@ -69,11 +64,13 @@ impl Printer<'_> {
     fn base(&mut self, ty: &Type, is_pointed_to: bool, name: Option<u32>) {
         self.out.needs_double |= ty.kind == TypeKind::Double;
         match (ty.sugar, &ty.kind) {
-            (Some(Sugar::Alias(id)), kind) if *kind == self.program[id].ty.kind => {
+            (Some(Sugar::Alias(id)), kind)
+                if *kind == self.program[id].ty.kind && !(self.in_record && is_pointed_to && ty.is_aggregate()) =>
+            {
                 let alias = &self.program[id];
                 if alias.name.text == "size_t" && *kind == Type::ULONG.kind {
                     self.word("size_t");
-                } else if alias.span.is_none() || crate::reserved::is_keyword(&alias.name.text) {
+                } else if alias.span.is_none() && !alias.may_alias || crate::reserved::is_keyword(&alias.name.text) {
                     self.base(&alias.ty, is_pointed_to, None);
                 } else {
                     self.item(Item::Alias(id), None);
@@ -82,7 +79,7 @@ impl Printer<'_> {
             (Some(Sugar::Enum(id)), _) => _ = self.item(Item::Enum(id), None),
             (_, TypeKind::Int(int)) => {
                 let written = self.keywords_before(name);
-                let text = if spelled_integer(&written) == Some(*int) { written.join(" ") } else { integer_name(*int) };
+                let text = if spelled_integer(&written) == Some(*int) { written.join(" ") } else { int.name() };
                 self.phrase(&text);
             }
             (_, TypeKind::Record(id)) => match &self.program[*id].vector {
