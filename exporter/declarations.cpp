@@ -187,7 +187,9 @@ unsigned Exporter::local(const VarDecl *decl)
         if (decl->isImplicit() && StringRef(word).starts_with("__"))
             word = StringRef(word).ltrim('_').rtrim("0123456789").str();
         bool isWritten = !decl->isImplicit() && decl->getIdentifier();
-        Object result{{"name", text(!word.empty() ? word : current && current->isDefaulted() ? "other" : "unused")},
+        Object result{{"name", text(!word.empty()                       ? word
+                                    : current && current->isDefaulted() ? "other"
+                                                                        : "unused")},
                       {"ty", type(decl->getType())},
                       {"generated", !isWritten},
                       {"is_result", decl->isNRVOVariable()}};

@@ -20,7 +20,8 @@ pub fn run(program: &mut Program) {
             }
         });
         body.expand(&mut |stmt| Tidier { program, function }.flatten(stmt));
-        body.statements().pop_if(|last| last.kind == StmtKind::Return(None) && function.locals.iter().any(|it| it.is_result));
+        body.statements()
+            .pop_if(|last| last.kind == StmtKind::Return(None) && function.locals.iter().any(|it| it.is_result));
         function.body = body;
         declare_temporaries(function);
     });

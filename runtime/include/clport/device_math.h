@@ -116,7 +116,7 @@ CLPORT_IN_STD(labs)
 CLPORT_IN_STD(llabs)
 
 // The tag could only choose the NaN's payload.
-CLPORT_AS("NAN") __device__ float nanf(const char *tag);
+CLPORT_AS("(NAN)") __device__ float nanf(const char *tag);
 CLPORT_AS("(double)NAN") __device__ double nan(const char *tag);
 CLPORT_IN_STD(nan)
 CLPORT_IN_STD(nanf)

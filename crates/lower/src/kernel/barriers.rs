@@ -7,7 +7,7 @@ use super::messages::is_stop;
 use super::uniformity::Uniformity;
 use crate::Problem;
 use clport_diagnostics::Code;
-use clport_tree::{Expr, ExprKind, Function, Program, Space, Stmt, StmtKind, Type};
+use clport_tree::{Expr, ExprKind, Function, LoopForm, Program, Space, Stmt, StmtKind, Type};
 
 pub fn run(program: &mut Program, warnings: &mut Vec<Problem>) {
     let Uniformity { waits, parts, .. } = Uniformity::of(program);
@@ -37,7 +37,11 @@ pub fn run(program: &mut Program, warnings: &mut Vec<Problem>) {
         }
     }
     let meets = |it: &Expr| flags::meets(&waits, it);
-    program.functions.iter_mut().for_each(|function| function.body.rewrite(&mut |stmt| close_loop(stmt, &meets)));
+    for function in &mut program.functions {
+        let mut body = function.body.take();
+        body.rewrite(&mut |stmt| close_loop(function, stmt, &meets));
+        function.body = body;
+    }
 }
 
 fn stop_after_faults(function: &mut Function) {
@@ -56,13 +60,26 @@ fn stop_after_faults(function: &mut Function) {
     });
 }
 
-/// PoCL 3.1 miscompiles a loop that holds a barrier and a way out, unless its body ends in a barrier.
-fn close_loop(stmt: &mut Stmt, meets: &impl Fn(&Expr) -> bool) {
+/// PoCL 3.1 miscompiles a loop that holds a barrier and a way out unless its body ends in a barrier, and may hang in
+/// one that starts with a vote.
+fn close_loop(function: &mut Function, stmt: &mut Stmt, meets: &impl Fn(&Expr) -> bool) {
     let StmtKind::Loop(it) = &mut stmt.kind else { return };
-    if it.body.any_expr(meets) && flags::leaves(&it.body, true, false) {
+    let end_of_turn = || Stmt::from(Expr::builtin(Some("vote.clh"), "clport_end_of_turn", Vec::new(), Type::VOID));
+    let can_turn = it.form != LoopForm::Do && !it.body.any(|inner| inner.kind == StmtKind::Continue);
+    if let Some(test) = it.condition.take_if(|test| can_turn && test.any(meets)) {
+        let id = function.add_local("goes_on", Type::BOOL);
+        let start = it.start.take();
+        // The body's own names must not hide those of the test.
+        let mut turn = vec![it.body.take()];
+        turn.extend(it.step.take().map(Stmt::from));
+        turn.extend([function.local(id).assign(test.clone()).into(), end_of_turn()]);
+        (it.form, it.condition, it.body) = (LoopForm::While, Some(function.local(id)), Stmt::block(turn));
+        *stmt =
+            Stmt::block(start.into_iter().chain([Stmt::declare(id, Some(test)), end_of_turn(), stmt.take()]).collect());
+    } else if it.body.any_expr(meets) && flags::leaves(&it.body, true, false) {
         let all = it.body.statements();
         if !matches!(all.last().map(|last| &last.kind), Some(StmtKind::Expr(last)) if is_barrier(last)) {
-            all.push(Expr::builtin(Some("vote.clh"), "clport_end_of_turn", Vec::new(), Type::VOID).into());
+            all.push(end_of_turn());
         }
     }
 }

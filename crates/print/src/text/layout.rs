@@ -5,7 +5,8 @@ use super::align::{Slot, align};
 use super::fold::{Folder, Invocation};
 use super::trivia::Context;
 use crate::words::{Gap, Printed, Word};
-use clport_tree::{Source, Span, lex};
+use clport_tree::{Source, Span, Token, lex};
+use std::collections::HashSet;
 use std::ops::Range;
 
 const INDENT: &str = "    ";
@@ -21,6 +22,8 @@ struct Unit {
 
 pub struct Plan {
     units: Vec<Unit>,
+    /// Whether statements have moved into new blocks, so that the source's indentation would mislead.
+    is_rebuilt: bool,
     /// Whether the words are the source's tokens, all and only.
     pub is_unchanged: bool,
 }
@@ -48,7 +51,21 @@ pub fn plan(source: &Source, folder: &mut Folder, item: &Printed) -> Option<Plan
         units.push(Unit { tokens, words, invocation, is_muted: muted[at] });
         at += run.len();
     }
-    Some(Plan { units, is_unchanged: item.words.iter().map(|it| &it.text).eq(tokens.iter().map(|it| &it.text)) })
+    let is_own = |slot: &Slot, token: &Token| slot.own.len() == 1 && item.words[slot.own.start].text == token.text;
+    let matched: HashSet<usize> =
+        slots.iter().zip(tokens).filter(|(slot, token)| is_own(slot, token)).map(|(slot, _)| slot.own.start).collect();
+    let is_new = |text: &[&str]| {
+        (0..item.words.len()).any(|at| !matched.contains(&at) && text.contains(&item.words[at].text.as_str()))
+    };
+    let is_one_line =
+        !source.files[tokens[0].file].bytes[tokens[0].start..tokens[tokens.len() - 1].end].contains(&b'\n');
+    let is_rebuilt = item.prototype.is_some()
+        && (is_new(&["while", "goto"]) || is_new(&["active"]) || is_one_line && is_new(&[";"]));
+    Some(Plan {
+        units,
+        is_rebuilt,
+        is_unchanged: item.words.iter().map(|it| &it.text).eq(tokens.iter().map(|it| &it.text)),
+    })
 }
 
 /// Comments go with a member that has moved out, and with any block that is gone.
@@ -225,7 +242,7 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
         };
         let (is_blank, breaks) = (pending.trim().is_empty(), pending.contains('\n'));
         let own_gap = atoms.get(first).map_or(head.gap, |it| it.gap);
-        if let (Gap::Line(depth), true) = (own_gap, breaks)
+        if let (Gap::Line(depth), true) = (own_gap, breaks && !plan.is_rebuilt)
             && !atoms[first.min(atoms.len() - 1)].text.ends_with(':')
         {
             page.guide = (indentation(&pending).into(), depth);
@@ -246,6 +263,12 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
         was_faithful =
             unit.words.after.is_empty() && atoms.len() == first + 1 && is_like(&atoms[first], unit.tokens.end - 1);
         if page.text.is_empty() && is_blank || is_blank && is_seam {
+            page.put(head, None);
+        } else if let (Gap::Line(depth), true) = (head.gap, plan.is_rebuilt) {
+            let margin = format!("\n{}", INDENT.repeat(depth));
+            page.text += &pending
+                .replace(&format!("\n{}", indentation(&pending)), &margin)
+                .replace(&format!("{margin}\n"), "\n\n");
             page.put(head, None);
         } else if is_new_statement {
             page.text += &pending;
