@@ -22,6 +22,8 @@ const FILES: &[&str] = &[
     include_str!("rules/lambdas.txt"),
     include_str!("rules/classes.txt"),
     include_str!("rules/objects.txt"),
+    include_str!("rules/lifetimes.txt"),
+    include_str!("rules/hierarchies.txt"),
     include_str!("rules/templates.txt"),
     include_str!("rules/data.txt"),
 ];

@@ -55,8 +55,9 @@ fn every_rule_is_used() {
 
 #[test]
 fn a_wrong_value_is_noticed() {
-    let text = "namespace seed_0 {\n__global__ void entry(u32 *)\n{\n#ifdef PLAIN_CXX\nnote(1);\n#else\nnote(2);\n#endif\n}\n}\n";
-    let problem = compare(&source(&[Program { seed: 0, source: text.to_owned(), rules: Vec::new() }])).unwrap_err();
+    let kernel = "__global__ void entry(u32 *) {\n#ifdef PLAIN_CXX\nnote(1);\n#else\nnote(2);\n#endif\n}";
+    let program = Program { seed: 0, source: format!("namespace seed_0 {{ {kernel} }}\n"), rules: Vec::new() };
+    let problem = compare(&source(&[program])).unwrap_err();
     assert!(problem.starts_with("Pocl logged"), "{problem}");
 }
 
