@@ -17,10 +17,11 @@ Array Exporter::values(ArrayRef<const Expr *> all)
 Json Exporter::functionAddress(const FunctionDecl *decl, QualType it, const Expr *from)
 {
     const auto *method = dyn_cast<CXXMethodDecl>(decl);
-    if (decl->hasAttr<CUDAGlobalAttr>() || (method && method->isVirtual()))
-        return unsupported(method ? "a pointer to a virtual function" : "the address of a kernel", from);
-    addressed.insert(decl->getCanonicalDecl());
-    return node(variant("FunctionAddress", function(decl)), it, from);
+    if (decl->hasAttr<CUDAGlobalAttr>())
+        return unsupported("the address of a kernel", from);
+    Placement way = method && method->isVirtual() ? dispatching : Placement();
+    addressed.insert({decl->getCanonicalDecl(), way});
+    return node(variant("FunctionAddress", function(decl, way)), it, from);
 }
 
 Json Exporter::invoke(const FunctionDecl *decl, Array arguments, const Expr *from)
@@ -44,20 +45,29 @@ Json Exporter::call(const CallExpr *it)
         return unsupported("a launch from device code", it);
     if (const auto *scalar = dyn_cast<CXXPseudoDestructorExpr>(callee))
         return node(variant("Cast", "Explicit", expr(scalar->getBase())), context.VoidTy, it);
-    if (!decl) {
-        Array all = values(arguments);
-        if (const auto *bound = dyn_cast<BinaryOperator>(callee); bound && bound->isPtrMemOp()) {
-            all.insert(all.begin(), receiver(bound->getLHS(), bound->getOpcode() == BO_PtrMemI));
-            callee = bound->getRHS();
+    if (const auto *bound = dyn_cast<BinaryOperator>(callee); bound && bound->isPtrMemOp())
+        return methodPointerCall(it, bound);
+    if (!decl)
+        return node(variant("CallPointer", expr(callee), values(arguments)), it->getCallReturnType(context), it);
+    // An overloaded assignment evaluates its right side first, as the built-in one does.
+    const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(it);
+    if (overloaded && overloaded->isAssignmentOp() && !known.count(arguments[1]) &&
+        !(arguments[1]->isPRValue() && arguments[1]->getType()->isRecordType())) {
+        auto changes = [&](const Expr *side, bool maybe) { return side->HasSideEffects(context, maybe); };
+        if (changes(arguments[1], true) && (changes(arguments[0], true) || changes(arguments[1], false))) {
+            auto [step, kept] = once(arguments[1]);
+            known.try_emplace(arguments[1], std::move(kept));
+            Json whole = after(std::move(step), call(it), it->getType());
+            known.erase(arguments[1]);
+            return whole;
         }
-        return node(variant("CallPointer", expr(callee), std::move(all)), it->getCallReturnType(context), it);
     }
     // Calls such as `std::numeric_limits<int>::max()` read better as their values.
     bool isLibrary = !sources.isUser(decl->getLocation()) && !annotation(decl, "clport:");
     if (isLibrary && (decl->isConstexpr() || decl->getBuiltinID()) && it->isPRValue() &&
         it->getType()->isArithmeticType() && (arguments.empty() || !decl->hasBody()))
-        if (Json known = folded(it); known != nullptr)
-            return known;
+        if (Json computed = folded(it); computed != nullptr)
+            return computed;
     if (decl->getBuiltinID() && !annotation(decl, "clport:") && !decl->hasBody())
         return compilerBuiltin(it, decl);
     if (const auto *method = dyn_cast<CXXMethodDecl>(decl); method && method->isInstance())
@@ -67,6 +77,22 @@ Json Exporter::call(const CallExpr *it)
     if (!owner || !owner->getBase()->HasSideEffects(context))
         return result;
     return node(variant("Binary", ",", expr(owner->getBase()), std::move(result)), it->getType(), it);
+}
+
+// A pointer to a method has the function's number in its low half, and in its high half the object's adjustment.
+Json Exporter::methodPointerCall(const CallExpr *it, const BinaryOperator *bound)
+{
+    auto [step, pointer] = once(bound->getRHS());
+    Json object = expr(bound->getLHS());
+    if (bound->getOpcode() == BO_PtrMemD)
+        object = node(variant("AddressOf", std::move(object)), context.getPointerType(bound->getLHS()->getType()));
+    Json bits = node(variant("Cast", "Explicit", pointer), context.LongTy);
+    object = shifted(std::move(object), node(variant("Binary", ">>", std::move(bits), number(32)), context.LongTy),
+                     context.CharTy);
+    Array all = values({it->getArgs(), it->getNumArgs()});
+    all.insert(all.begin(), node(variant("AddressOf", std::move(object)), context.getPointerType(context.CharTy)));
+    Json result = node(variant("CallPointer", std::move(pointer), std::move(all)), it->getCallReturnType(context), it);
+    return after(std::move(step), std::move(result), it->getType());
 }
 
 Json Exporter::receiver(const Expr *it, bool isPointer)
@@ -98,8 +124,8 @@ Json Exporter::methodCall(const CallExpr *it, const CXXMethodDecl *method)
     bool isFixed =
         (named && named->hasQualifier()) || declaresSameEntity(method->getDevirtualizedMethod(object, false), method);
     if (method->isVirtual() && !isFixed)
-        return node(variant("CallVirtual", virtualFunction(method, nullptr), std::move(all)), method->getReturnType(),
-                    it);
+        return node(variant("CallVirtual", slot({method->getCanonicalDecl(), nullptr}), std::move(all)),
+                    method->getReturnType(), it);
     return invoke(method, std::move(all), it);
 }
 

@@ -1,6 +1,8 @@
 // Conversions, written or implied.
 #include "exporter.h"
 
+#include <clang/AST/RecordLayout.h>
+
 namespace exporter
 {
 
@@ -17,7 +19,6 @@ Json Exporter::cast(const CastExpr *it)
     QualType from = operand->getType(), to = it->getType();
     const char *form = isa<ExplicitCastExpr>(it) ? "Explicit" : "Implicit";
     auto converted = [&] { return node(variant("Cast", form, expr(operand)), to, it); };
-    auto number = [&](uint64_t bits) { return node(variant("Integer", bits), to, it); };
     switch (it->getCastKind()) {
     case CK_NoOp:
         if (isa<ImplicitCastExpr>(it) || to->isRecordType() || to->isArrayType() || it->isGLValue()) {
@@ -36,7 +37,7 @@ Json Exporter::cast(const CastExpr *it)
         return node(variant("Decay", expr(operand)), to);
     case CK_NullToPointer:
     case CK_NullToMemberPointer: {
-        Json null = number(to->isMemberDataPointerType() ? ~uint64_t(0) : 0);
+        Json null = node(variant("Integer", to->isMemberDataPointerType() ? ~uint64_t(0) : 0), to, it);
         if (!operand->HasSideEffects(context))
             return null;
         return node(variant("Binary", ",", expr(operand), std::move(null)), to, it);
@@ -55,6 +56,9 @@ Json Exporter::cast(const CastExpr *it)
     case CK_UncheckedDerivedToBase:
     case CK_BaseToDerived:
         return classCast(it);
+    case CK_BaseToDerivedMemberPointer:
+    case CK_DerivedToBaseMemberPointer:
+        return memberPointerCast(it);
     case CK_BitCast:
     case CK_ToVoid:
     case CK_IntegralCast:
@@ -68,12 +72,28 @@ Json Exporter::cast(const CastExpr *it)
     case CK_PointerToIntegral:
         return converted();
     default:
-        if (Json known = to->isMemberDataPointerType() ? folded(it) : nullptr; known != nullptr)
-            return known;
         return unsupported(it->getCastKind() == CK_Dynamic ? "`dynamic_cast`"
                                                            : "the conversion " + std::string(it->getCastKindName()),
                            it);
     }
+}
+
+Json Exporter::memberPointerCast(const CastExpr *it)
+{
+    QualType to = it->getType();
+    bool isOutward = it->getCastKind() == CK_BaseToDerivedMemberPointer, isData = to->isMemberDataPointerType();
+    const CXXRecordDecl *part =
+        (isOutward ? to : it->getSubExpr()->getType())->castAs<MemberPointerType>()->getMostRecentCXXRecordDecl();
+    int64_t offset = 0;
+    for (const CXXBaseSpecifier *base : it->path()) {
+        offset +=
+            context.getASTRecordLayout(part).getBaseClassOffset(base->getType()->getAsCXXRecordDecl()).getQuantity();
+        part = base->getType()->getAsCXXRecordDecl();
+    }
+    auto [step, pointer] = once(it->getSubExpr());
+    Json isSet = node(variant("Binary", "!=", pointer, number(isData ? -1 : 0)), context.BoolTy);
+    Json moved = node(variant("Binary", isOutward ? "+" : "-", pointer, number(isData ? offset : offset << 32)), to);
+    return after(std::move(step), node(variant("Conditional", std::move(isSet), std::move(moved), pointer), to), to);
 }
 
 // Between a class and one of its bases, one step of inheritance at a time.
@@ -84,16 +104,27 @@ Json Exporter::classCast(const CastExpr *it)
     Qualifiers qualifiers = objectOf(it->getType()).getQualifiers();
     std::vector<QualType> chain{objectOf(isDown ? it->getType() : it->getSubExpr()->getType())};
     for (const CXXBaseSpecifier *base : it->path()) {
-        if (base->isVirtual())
-            return unsupported("a virtual base class", it);
         chain.push_back(context.getQualifiedType(base->getType(), qualifiers));
     }
     auto index = [&](size_t step) {
         return baseIndex(chain[step - 1]->getAsCXXRecordDecl(), chain[step]->getAsCXXRecordDecl());
     };
     Json result = expr(it->getSubExpr());
+    // Clang starts a path that has a virtual base with that base.
+    bool isVirtual = (*it->path_begin())->isVirtual();
+    if (isVirtual) {
+        QualType from = context.getPointerType(chain[0]), to = context.getPointerType(chain[1]);
+        auto [step, pointer] =
+            keep(isPointer ? std::move(result) : node(variant("AddressOf", std::move(result)), from), from);
+        result = node(variant("AddressOf", virtualBase(pointer, chain[0]->getAsCXXRecordDecl(), chain[1])), to);
+        if (isPointer)
+            result = node(variant("Conditional", pointer, std::move(result), node(variant("Integer", 0), to)), to);
+        result = after(std::move(step), std::move(result), to);
+        if (!isPointer)
+            result = node(variant("Deref", std::move(result)), chain[1]);
+    }
     if (!isDown) {
-        for (size_t step = 1; step < chain.size(); step++)
+        for (size_t step = 1 + isVirtual; step < chain.size(); step++)
             result = node(variant(isPointer ? "Upcast" : "Member", std::move(result), index(step)),
                           isPointer ? context.getPointerType(chain[step]) : chain[step]);
         return result;

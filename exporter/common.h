@@ -35,19 +35,46 @@ inline Json text(StringRef bytes)
 template <class... Parts> Json tuple(Parts &&...parts)
 {
     Array all;
+    all.reserve(sizeof...(Parts));
     (all.push_back(Json(std::forward<Parts>(parts))), ...);
     return all;
+}
+
+// Clang's JSON objects take kilobytes each and are copied as arrays grow, so what is finished is kept as text: a
+// string that starts with this mark, which `text` never gives.
+constexpr llvm::StringLiteral finished = "\uffff";
+
+inline void write(llvm::raw_ostream &out, const Json &it)
+{
+    llvm::ListSeparator comma(",");
+    if (auto string = it.getAsString(); string && string->consume_front(finished)) {
+        out << *string;
+    } else if (const Array *array = it.getAsArray()) {
+        out << '[';
+        for (const Json &each : *array)
+            write(out << comma, each);
+        out << ']';
+    } else if (const Object *object = it.getAsObject()) {
+        out << '{';
+        for (const auto &[key, each] : *object)
+            write(out << comma << '"' << key << "\":", each);
+        out << '}';
+    } else {
+        out << it;
+    }
 }
 
 // A variant of a Rust enum with its fields.
 template <class... Parts> Json variant(const char *name, Parts &&...parts)
 {
-    Object tagged;
+    std::string result = (finished + "{\"" + name + "\":").str();
+    llvm::raw_string_ostream out(result);
     if constexpr (sizeof...(Parts) == 1)
-        tagged[name] = Json(std::forward<Parts>(parts)...);
+        write(out, Json(std::forward<Parts>(parts)...));
     else
-        tagged[name] = tuple(std::forward<Parts>(parts)...);
-    return tagged;
+        write(out, tuple(std::forward<Parts>(parts)...));
+    out << '}';
+    return result;
 }
 
 // The text after `prefix` in one of the annotations with which our headers describe a declaration.

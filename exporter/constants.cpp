@@ -68,14 +68,16 @@ Json Exporter::literal(const APValue &it, QualType result, const Expr *from)
         return address(it, result);
     case APValue::MemberPointer: {
         const ValueDecl *decl = it.getMemberPointerDecl();
-        if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(decl); method && it.getMemberPointerPath().empty())
-            return functionAddress(method, result, from);
         if (!decl)
             return node(variant("Integer", result->isMemberDataPointerType() ? ~uint64_t(0) : 0), result, from);
-        if (isa<CXXMethodDecl>(decl))
-            break;
-        uint64_t offset = context.getFieldOffset(decl) / 8 + context.getMemberPointerPathAdjustment(it).getQuantity();
-        return node(variant("Integer", offset), result, from);
+        int64_t offset = context.getMemberPointerPathAdjustment(it).getQuantity();
+        if (const auto *method = dyn_cast<CXXMethodDecl>(decl)) {
+            Json plain = functionAddress(method, result, from);
+            return offset ? node(variant("Binary", "+", std::move(plain), number(offset * (int64_t(1) << 32))), result)
+                          : plain;
+        }
+        offset += context.getFieldOffset(decl) / 8;
+        return node(variant("Integer", uint64_t(offset)), result, from);
     }
     case APValue::Array: {
         QualType element = context.getAsArrayType(result)->getElementType();

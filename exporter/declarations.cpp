@@ -16,10 +16,10 @@ bool runsOnDevice(const FunctionDecl *decl)
 
 } // namespace
 
-unsigned Exporter::function(const FunctionDecl *decl)
+unsigned Exporter::function(const FunctionDecl *decl, Placement within)
 {
-    return functions.get(decl->getCanonicalDecl(), [&] {
-        pending.push_back(decl->getCanonicalDecl());
+    return functions.get({decl->getCanonicalDecl(), within}, [&] {
+        pending.emplace_back(decl->getCanonicalDecl(), within);
         return nullptr;
     });
 }
@@ -60,6 +60,8 @@ Json Exporter::define(const FunctionDecl *first)
                      : isa<CXXConstructorDecl>(decl)      ? "Constructor"
                      : annotation(decl, "clport-support") ? "Support"
                                                           : "Plain";
+    if (placement.first)
+        (*result["name"].getAsObject())["arguments"] = tuple("in", text(plainName(placement.first)));
     if (decl->hasAttr<CUDAGlobalAttr>())
         result["host"] = hostName(decl);
     if (const auto *limit = decl->getAttr<CUDALaunchBoundsAttr>())
@@ -68,6 +70,15 @@ Json Exporter::define(const FunctionDecl *first)
     Array body;
     if (method && method->isLambdaStaticInvoker()) {
         body.push_back(invokerBody(method));
+    } else if (placement == dispatching) {
+        Array arguments;
+        arguments.push_back(
+            node(variant("Bind", self()), context.getLValueReferenceType(method->getFunctionObjectParameterType())));
+        for (const ParmVarDecl *it : decl->parameters())
+            arguments.push_back(forward(it));
+        body.push_back(returning(
+            node(variant("CallVirtual", slot({first, nullptr}), std::move(arguments)), decl->getReturnType())));
+        result["span"] = nullptr;
     } else if (annotation(decl, "clport:")) {
         // Only its address is taken here: a call names the built-in itself.
         Array arguments;
@@ -84,7 +95,9 @@ Json Exporter::define(const FunctionDecl *first)
         if (!block || decl->isVariadic())
             body.push_back(tuple(variant("Expr", unsupported("a function with `...` or `try`", nullptr)), nullptr));
     }
-    Json span = decl->getBody() && !decl->isImplicit() ? sources.span(decl->getBody()->getSourceRange()) : nullptr;
+    Json span = decl->getBody() && !decl->isImplicit() && placement != dispatching
+                    ? sources.span(decl->getBody()->getSourceRange())
+                    : nullptr;
     result["body"] = tuple(variant("Block", std::move(body)), std::move(span));
     result["parameters"] = std::move(parameters);
     result["locals"] = std::move(locals.entries);
@@ -93,46 +106,60 @@ Json Exporter::define(const FunctionDecl *first)
     return result;
 }
 
-// What a constructor does before its body, and a destructor after it.
+// What a constructor does before its body, and a destructor after it. Only the whole object minds the virtual bases.
 Array Exporter::prologue(const CXXMethodDecl *method)
 {
     Array all;
     const CXXRecordDecl *owner = method->getParent();
-    auto add = [&](const char *statement, Json kind, SourceRange range = {}) {
-        all.push_back(tuple(variant(statement, node(std::move(kind), context.VoidTy)), sources.span(range)));
+    auto add = [&](const char *statement, Json kind) {
+        all.push_back(tuple(variant(statement, node(std::move(kind), context.VoidTy)), nullptr));
     };
-    auto base = [&](QualType it) {
-        return node(variant("Member", self(), baseIndex(owner, it->getAsCXXRecordDecl())), it);
+    auto base = [&](QualType it, bool isVirtual) {
+        return isVirtual ? ownVirtualBase(it)
+                         : node(variant("Member", self(), baseIndex(owner, it->getAsCXXRecordDecl())), it);
     };
     bool needsClass = owner->isDynamicClass();
-    auto setClass = [&] {
-        if (std::exchange(needsClass, false)) {
-            constructed.insert(owner);
-            add("Expr", variant("SetClass", self()));
-        }
+    auto takeClass = [&] {
+        for (Json &it : std::exchange(needsClass, false) ? setClass() : Array())
+            all.push_back(tuple(variant("Expr", std::move(it)), nullptr));
     };
-    if (isa<CXXConstructorDecl, CXXDestructorDecl>(method) && owner->getNumVBases()) {
-        add("Expr", variant("Unsupported", "a virtual base class"));
-    } else if (const auto *constructor = dyn_cast<CXXConstructorDecl>(method)) {
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(method)) {
         for (const CXXCtorInitializer *it : constructor->inits()) {
             Json place = self();
-            if (it->isBaseInitializer())
-                place = base(QualType(it->getBaseClass(), 0));
-            else if (it->isIndirectMemberInitializer())
+            if (it->isBaseInitializer() && it->isBaseVirtual() && placement.first)
+                continue;
+            if (it->isBaseInitializer()) {
+                place = base(QualType(it->getBaseClass(), 0), it->isBaseVirtual());
+                nextPlacement = placementOfBase(it->getBaseClass()->getAsCXXRecordDecl(), it->isBaseVirtual());
+            } else if (it->isDelegatingInitializer()) {
+                nextPlacement = placement;
+            } else if (takeClass(); it->isIndirectMemberInitializer()) {
                 for (const NamedDecl *step : it->getIndirectMember()->chain())
                     place = field(std::move(place), llvm::cast<FieldDecl>(step), nullptr);
-            else if (it->isMemberInitializer())
+            } else {
                 place = field(std::move(place), it->getMember(), nullptr);
-            if (it->isAnyMemberInitializer())
-                setClass();
+            }
             add("Expr", variant("Initialize", std::move(place), value(it->getInit())));
+            nextPlacement = {};
         }
-        setClass();
+        takeClass();
     } else if (isa<CXXDestructorDecl>(method)) {
-        setClass();
+        takeClass();
+        auto destroyBase = [&](const CXXBaseSpecifier &it) {
+            const CXXRecordDecl *part = it.getType()->getAsCXXRecordDecl();
+            if (!it.getType().isDestructedType())
+                return;
+            Json object =
+                node(variant("Bind", base(it.getType(), it.isVirtual())), context.getLValueReferenceType(it.getType()));
+            add("Defer", variant("Call", function(part->getDestructor(), placementOfBase(part, it.isVirtual())),
+                                 tuple(std::move(object))));
+        };
+        for (const CXXBaseSpecifier &it : owner->vbases())
+            if (!placement.first)
+                destroyBase(it);
         for (const CXXBaseSpecifier &it : owner->bases())
-            if (it.getType().isDestructedType())
-                add("Defer", variant("Destroy", base(it.getType())));
+            if (!it.isVirtual())
+                destroyBase(it);
         for (const FieldDecl *it : owner->fields())
             if (it->getType().isDestructedType() && !owner->isUnion() && !it->isAnonymousStructOrUnion())
                 add("Defer", variant("Destroy", field(self(), it, nullptr)));
@@ -154,10 +181,15 @@ Json Exporter::invokerBody(const CXXMethodDecl *invoker)
     arguments.push_back(node(variant("Bind", std::move(object)), context.getLValueReferenceType(closure)));
     for (const ParmVarDecl *it : invoker->parameters())
         arguments.push_back(forward(it));
-    Json result = invoke(target, std::move(arguments), nullptr);
-    if (invoker->getReturnType()->isReferenceType())
-        result = node(variant("Bind", std::move(result)), invoker->getReturnType());
-    return tuple(variant("Return", std::move(result)), nullptr);
+    return returning(invoke(target, std::move(arguments), nullptr));
+}
+
+// The statement that hands on the result of a call.
+Json Exporter::returning(Json call)
+{
+    if (current->getReturnType()->isReferenceType())
+        call = node(variant("Bind", std::move(call)), current->getReturnType());
+    return tuple(variant("Return", std::move(call)), nullptr);
 }
 
 // A parameter as the argument for one of the same type, with no copy that would show.
@@ -235,40 +267,6 @@ unsigned Exporter::global(const VarDecl *any)
     });
 }
 
-unsigned Exporter::virtualFunction(const CXXMethodDecl *method, const FunctionDecl *deallocator)
-{
-    std::pair key{method->getCanonicalDecl(), deallocator};
-    virtuals.insert(key);
-    return llvm::find(virtuals, key) - virtuals.begin();
-}
-
-Json Exporter::overriders(const CXXMethodDecl *method)
-{
-    Array all;
-    std::vector<const CXXRecordDecl *> chain;
-    std::function<void(const CXXRecordDecl *)> descend = [&](const CXXRecordDecl *part) {
-        chain.push_back(part);
-        for (const CXXBaseSpecifier &base : part->bases())
-            if (!base.isVirtual())
-                descend(base.getType()->getAsCXXRecordDecl());
-        for (size_t level = 0; level < chain.size() && declaresSameEntity(part, method->getParent()); level++) {
-            const CXXMethodDecl *found = method->getCorrespondingMethodDeclaredInClass(chain[level]);
-            if (!found)
-                continue;
-            Array path;
-            for (size_t step = 1; step < chain.size(); step++)
-                path.push_back(baseIndex(chain[step - 1], chain[step]));
-            if (!found->isPureVirtual() && found->hasBody())
-                all.push_back(tuple(record(chain[0]), std::move(path), level, function(found)));
-            break;
-        }
-        chain.pop_back();
-    };
-    for (size_t i = 0; i < constructed.size(); i++)
-        descend(constructed[i]);
-    return all;
-}
-
 Json Exporter::run(ArrayRef<Decl *> declarations)
 {
     Object host = scan(declarations);
@@ -279,21 +277,20 @@ Json Exporter::run(ArrayRef<Decl *> declarations)
     Array dispatch;
     do {
         for (; !pending.empty(); pending.pop_front()) {
-            Json entry = define(pending.front());
+            placement = pending.front().second;
+            Json entry = define(pending.front().first);
             functions.entries[functions.ids[pending.front()]] = std::move(entry);
         }
         dispatch.clear();
-        for (auto [method, deallocator] : virtuals)
-            dispatch.push_back(
-                tuple(name(method), deallocator ? Json(function(deallocator)) : nullptr, overriders(method)));
+        for (Slot it : slots)
+            dispatch.push_back(dispatchTable(it));
     } while (!pending.empty());
-    for (const FunctionDecl *it : addressed) {
+    for (auto [it, way] : addressed) {
         std::string identity;
         llvm::raw_string_ostream stream(identity);
         it->getNameForDiagnostic(stream, context.getPrintingPolicy(), true);
-        const CXXRecordDecl *owner = it->isCXXInstanceMember() ? llvm::cast<CXXMethodDecl>(it)->getParent() : nullptr;
-        (*functions.entries[function(it)].getAsObject())["address"] =
-            tuple(text(identity), text(signature(it->getType(), owner)));
+        (*functions.entries[function(it, way)].getAsObject())["address"] =
+            tuple(text(identity), text(signature(it->getType(), it->isCXXInstanceMember())));
     }
     host["lambdas"] = std::move(lambdas);
     Json program = tuple(std::move(functions.entries), std::move(globals.entries), std::move(records.entries),

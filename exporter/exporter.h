@@ -35,6 +35,17 @@ inline bool isPinned(const CXXRecordDecl *decl)
            decl->hasNonTrivialMoveConstructor() || !decl->canPassInRegisters();
 }
 
+// A class with virtual bases is built differently as a part of another. This is the whole object's class, or null if
+// there is no other, and the part's offset in it.
+using Placement = std::pair<const CXXRecordDecl *, int64_t>;
+
+// In place of a Placement, this asks for a function that makes a virtual call, to which a member pointer can point.
+constexpr Placement dispatching{nullptr, -1};
+
+// What a virtual call asks of an object: a method, with the function that frees the object if this is `delete`; or
+// else a class, and the virtual base that it seeks.
+using Slot = std::pair<const NamedDecl *, const NamedDecl *>;
+
 class Exporter
 {
 public:
@@ -48,7 +59,7 @@ private:
     Json type(QualType);
     Json typeKind(QualType canonical);
     Json sugar(QualType);
-    std::string signature(QualType function, const CXXRecordDecl *owner);
+    std::string signature(QualType function, bool isMethod);
     unsigned record(const RecordDecl *);
     Json fields(const CXXRecordDecl *);
     unsigned enumeration(const EnumDecl *);
@@ -65,24 +76,32 @@ private:
     const TypedefNameDecl *typedefAround(const TagDecl *);
 
     // declarations.cpp
-    unsigned function(const FunctionDecl *);
+    unsigned function(const FunctionDecl *, Placement = {});
     Json define(const FunctionDecl *);
     Array prologue(const CXXMethodDecl *);
     Json invokerBody(const CXXMethodDecl *);
     Json functionSpan(const FunctionDecl *, bool toSemicolon);
     unsigned global(const VarDecl *);
     unsigned local(const VarDecl *);
+    Json returning(Json call);
     Json forward(const ParmVarDecl *);
     Json self();
     DeclContextLookupResult lookUp(StringRef word);
-    unsigned virtualFunction(const CXXMethodDecl *, const FunctionDecl *deallocator);
-    Json overriders(const CXXMethodDecl *);
+
+    // virtuals.cpp
+    unsigned slot(Slot);
+    Json dispatchTable(Slot);
+    Array setClass();
+    Json virtualBase(Json pointer, const CXXRecordDecl *derived, QualType base);
+    Json ownVirtualBase(QualType base);
+    Placement placementOfBase(const CXXRecordDecl *base, bool isVirtual);
 
     // statements.cpp
     Json stmt(const Stmt *);
     void append(const Stmt *, Array &);
     void declare(const DeclStmt *, Array &);
     void declare(const VarDecl *, Array &);
+    void declarators(const VarDecl *, Array &);
     Json loop(const Stmt *, Json unroll);
     Json scoped(const Stmt *, const Stmt *first, const VarDecl *variable, llvm::function_ref<Json()> rest);
 
@@ -90,7 +109,13 @@ private:
     Json node(Json kind, QualType, const Stmt *from = nullptr);
     Json unsupported(const Twine &what, const Expr *);
     Json expr(const Expr *);
+    std::pair<Json, Json> keep(Json, QualType);
+    std::pair<Json, Json> once(const Expr *);
+    Json after(Json step, Json result, QualType);
+    Json shifted(Json pointer, Json bytes, QualType to);
+    Json number(int64_t);
     Json value(const Expr *);
+    Json ordering(const BinaryOperator *);
     Json reference(const ValueDecl *, const Expr *);
     Json variable(const VarDecl *, const Expr *);
     Json member(const MemberExpr *);
@@ -103,6 +128,7 @@ private:
     // casts.cpp
     Json cast(const CastExpr *);
     Json classCast(const CastExpr *);
+    Json memberPointerCast(const CastExpr *);
     Json reinterpret(Json place, QualType from, QualType to, const Expr *);
 
     // objects.cpp
@@ -119,6 +145,7 @@ private:
     Json methodCall(const CallExpr *, const CXXMethodDecl *);
     Json compilerBuiltin(const CallExpr *, const FunctionDecl *);
     Json invoke(const FunctionDecl *, Array arguments, const Expr *from);
+    Json methodPointerCall(const CallExpr *, const BinaryOperator *);
     Json functionAddress(const FunctionDecl *, QualType, const Expr *from);
     Array values(ArrayRef<const Expr *>);
 
@@ -142,24 +169,28 @@ private:
 
     ASTContext &context;
     Sources &sources;
-    Table<const FunctionDecl *> functions;
+    Table<std::pair<const FunctionDecl *, Placement>> functions;
     Table<const VarDecl *> globals;
     Table<const RecordDecl *> records;
     Table<const EnumDecl *> enums;
     Table<const TypedefNameDecl *> aliases;
-    llvm::SetVector<std::pair<const CXXMethodDecl *, const FunctionDecl *>> virtuals;
-    llvm::SetVector<const CXXRecordDecl *> constructed;
-    llvm::SetVector<const FunctionDecl *> addressed;
-    std::deque<const FunctionDecl *> pending;
+    llvm::SetVector<Slot> slots;
+    llvm::SetVector<std::pair<const CXXRecordDecl *, Placement>> constructed;
+    llvm::SetVector<std::pair<const FunctionDecl *, Placement>> addressed;
+    std::deque<std::pair<const FunctionDecl *, Placement>> pending;
     llvm::DenseSet<unsigned> closureSites;
     Array lambdas;
 
     // The function being written.
     const FunctionDecl *current = nullptr;
+    Placement placement;
+    // Where the object lies that the next constructor call builds, if it is a base.
+    Placement nextPlacement;
     Table<const VarDecl *> locals;
     // Within a default member initialiser of an aggregate: where to note that `this` was used.
     bool *namesTarget = nullptr;
-    std::map<const Expr *, Json> opaqueValues;
+    // Expressions that stand for a value that is already written.
+    std::map<const Expr *, Json> known;
     unsigned arrayRank = 0;
     unsigned depth = 0;
 };

@@ -51,6 +51,43 @@ Json Exporter::unsupported(const Twine &what, const Expr *it)
     return node(variant("Unsupported", text(what.str())), it ? it->getType() : context.VoidTy, it);
 }
 
+// A value kept in a new variable: the step that stores it, and the variable.
+std::pair<Json, Json> Exporter::keep(Json it, QualType written)
+{
+    QualType plain = written.getUnqualifiedType();
+    locals.entries.push_back(Object{{"name", "kept"}, {"ty", type(plain)}, {"generated", true}});
+    Json variable = node(variant("Local", locals.entries.size() - 1), plain);
+    return {node(variant("Initialize", variable, std::move(it)), context.VoidTy), variable};
+}
+
+// An operand that is named several times: the step that evaluates it if one is needed, and what then stands for it.
+std::pair<Json, Json> Exporter::once(const Expr *it)
+{
+    if (!it->HasSideEffects(context) && !isa<MaterializeTemporaryExpr>(it))
+        return {nullptr, expr(it)};
+    if (!it->isGLValue())
+        return keep(expr(it), it->getType());
+    QualType pointer = context.getPointerType(it->getType());
+    auto [step, kept] = keep(node(variant("AddressOf", expr(it)), pointer), pointer);
+    return {std::move(step), node(variant("Deref", std::move(kept)), it->getType())};
+}
+
+Json Exporter::after(Json step, Json result, QualType it)
+{
+    return step == nullptr ? result : node(variant("Binary", ",", std::move(step), std::move(result)), it);
+}
+
+// The object of type `to` that lies some bytes from where a pointer points.
+Json Exporter::shifted(Json pointer, Json bytes, QualType to)
+{
+    QualType raw = context.getPointerType(context.CharTy);
+    Json sum =
+        node(variant("Binary", "+", node(variant("Cast", "Explicit", std::move(pointer)), raw), std::move(bytes)), raw);
+    return node(variant("Deref", node(variant("Cast", "Explicit", std::move(sum)), context.getPointerType(to))), to);
+}
+
+Json Exporter::number(int64_t it) { return node(variant("Integer", uint64_t(it)), context.LongTy); }
+
 // An argument or initialiser. Clang leaves one a place only where it binds a reference.
 Json Exporter::value(const Expr *it)
 {
@@ -64,12 +101,14 @@ Json Exporter::value(const Expr *it)
 Json Exporter::expr(const Expr *it)
 {
     llvm::SaveAndRestore nesting(depth, depth + 1);
+    if (it->containsErrors())
+        return node("Zero", context.IntTy);
     if (depth > deepestExpression)
         return unsupported("an expression nested more than " + Twine(deepestExpression) + " deep", it);
-    if (const auto *known = dyn_cast<ConstantExpr>(it); known && known->isImmediateInvocation())
-        return literal(known->getAPValueResult(), it->getType(), it);
-    if (auto known = opaqueValues.find(it); known != opaqueValues.end())
-        return known->second;
+    if (const auto *computed = dyn_cast<ConstantExpr>(it); computed && computed->isImmediateInvocation())
+        return literal(computed->getAPValueResult(), it->getType(), it);
+    if (auto found = known.find(it); found != known.end())
+        return found->second;
     if (const Expr *inner = behind(it))
         return expr(inner);
     QualType result = it->getType();
@@ -80,8 +119,14 @@ Json Exporter::expr(const Expr *it)
     if (const auto *operation = dyn_cast<BinaryOperator>(it))
         return binary(operation);
     if (const auto *choice = dyn_cast<AbstractConditionalOperator>(it)) {
-        if (isa<BinaryConditionalOperator>(it) && choice->getCond()->HasSideEffects(context))
-            return unsupported("`?:` without its middle operand", it);
+        if (const auto *shortened = dyn_cast<BinaryConditionalOperator>(it);
+            shortened && !known.count(shortened->getOpaqueValue())) {
+            auto [step, kept] = once(shortened->getCommon());
+            known.try_emplace(shortened->getOpaqueValue(), std::move(kept));
+            Json whole = after(std::move(step), expr(it), result);
+            known.erase(shortened->getOpaqueValue());
+            return whole;
+        }
         Json condition = expr(choice->getCond()), yes = expr(choice->getTrueExpr()), no = expr(choice->getFalseExpr());
         return node(variant("Conditional", std::move(condition), std::move(yes), std::move(no)), result, it);
     }
@@ -104,8 +149,13 @@ Json Exporter::expr(const Expr *it)
     }
     case Stmt::StringLiteralClass: {
         const auto *string = llvm::cast<StringLiteral>(it);
-        if (string->getCharByteWidth() != 1)
-            return unsupported("a wide string", it);
+        if (string->getCharByteWidth() != 1) {
+            Array units;
+            for (unsigned at = 0; at < string->getLength(); at++)
+                units.push_back(node(variant("Integer", string->getCodeUnit(at)), context.getBaseElementType(result)));
+            Json all = list(std::move(units), result, nullptr);
+            return it->isGLValue() ? node(variant("Temporary", std::move(all), true), result) : all;
+        }
         return node(variant("Text", text(string->getBytes())), result, it);
     }
     case Stmt::StmtExprClass: {
@@ -117,8 +167,8 @@ Json Exporter::expr(const Expr *it)
     default:
         if (Json made = object(it); made != nullptr)
             return made;
-        if (Json known = folded(it); known != nullptr)
-            return known;
+        if (Json computed = folded(it); computed != nullptr)
+            return computed;
         return unsupported(isa<CXXThrowExpr>(it)    ? "`throw`"
                            : isa<CXXTypeidExpr>(it) ? "`typeid`"
                                                     : it->getStmtClassName(),
@@ -257,17 +307,13 @@ Json Exporter::unary(const UnaryOperator *it)
 Json Exporter::binary(const BinaryOperator *it)
 {
     if (it->getOpcode() == BO_Cmp)
-        return unsupported("the operator `<=>`", it);
+        return ordering(it);
     Json left = expr(it->getLHS()), right = expr(it->getRHS());
     if (it->isPtrMemOp()) {
         // A pointer to a data member is its offset.
-        QualType object = it->getLHS()->getType(), bytes = context.getPointerType(context.CharTy);
         if (it->getOpcode() == BO_PtrMemD)
-            left = node(variant("AddressOf", std::move(left)), context.getPointerType(object));
-        left = node(variant("Cast", "Explicit", std::move(left)), bytes);
-        Json sum = node(variant("Binary", "+", std::move(left), std::move(right)), bytes);
-        Json pointer = node(variant("Cast", "Explicit", std::move(sum)), context.getPointerType(it->getType()));
-        return node(variant("Deref", std::move(pointer)), it->getType(), it);
+            left = node(variant("AddressOf", std::move(left)), context.getPointerType(it->getLHS()->getType()));
+        return shifted(std::move(left), std::move(right), it->getType());
     }
     std::string mark = it->getOpcodeStr().str();
     if (!it->isAssignmentOp())
@@ -275,6 +321,25 @@ Json Exporter::binary(const BinaryOperator *it)
     mark.pop_back();
     Json operation = mark.empty() ? nullptr : Json(mark);
     return node(variant("Assign", std::move(operation), std::move(left), std::move(right)), it->getType(), it);
+}
+
+Json Exporter::ordering(const BinaryOperator *it)
+{
+    auto [first, left] = once(it->getLHS());
+    auto [second, right] = once(it->getRHS());
+    const ComparisonCategoryInfo &category = context.CompCategories.getInfoForType(it->getType());
+    auto code = [&](const auto *outcome) { return literal(APValue(outcome->getIntValue()), context.IntTy, nullptr); };
+    Json result = code(category.isPartial() ? category.getUnordered() : category.getEqualOrEquiv());
+    for (auto [mark, outcome] :
+         {std::pair{"==", category.getEqualOrEquiv()}, {">", category.getGreater()}, {"<", category.getLess()}})
+        result = node(variant("Conditional", node(variant("Binary", mark, left, right), context.BoolTy), code(outcome),
+                              std::move(result)),
+                      context.IntTy);
+    Array members;
+    members.push_back(std::move(result));
+    return after(std::move(first),
+                 after(std::move(second), list(std::move(members), it->getType(), nullptr), it->getType()),
+                 it->getType());
 }
 
 Json Exporter::sizeOf(const UnaryExprOrTypeTraitExpr *it)

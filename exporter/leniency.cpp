@@ -1,4 +1,5 @@
 #include "leniency.h"
+#include "common.h"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
@@ -104,6 +105,16 @@ public:
 } // namespace
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> patchedFiles() { return llvm::makeIntrusiveRefCnt<PatchedFiles>(); }
+
+void shareGuides(Decl *decl)
+{
+    if (isa<NamespaceDecl, LinkageSpecDecl>(decl))
+        llvm::for_each(cast<DeclContext>(decl)->noload_decls(), shareGuides);
+    if (auto *guide = dyn_cast_or_null<CXXDeductionGuideDecl>(decl->getAsFunction())) {
+        guide->addAttr(CUDAHostAttr::CreateImplicit(decl->getASTContext()));
+        guide->addAttr(CUDADeviceAttr::CreateImplicit(decl->getASTContext()));
+    }
+}
 
 bool isTolerated(const Diagnostic &diagnostic)
 {

@@ -5,8 +5,9 @@
 
 namespace clang
 {
+class Decl;
 class Diagnostic;
-}
+} // namespace clang
 
 namespace exporter
 {
@@ -16,5 +17,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> patchedFiles();
 
 // Whether nvcc has no such error, and Clang's tree is right in spite of it.
 bool isTolerated(const clang::Diagnostic &);
+
+// Lets device code use the deduction guides within a declaration, which Clang takes for host functions.
+void shareGuides(clang::Decl *);
 
 } // namespace exporter

@@ -2,17 +2,20 @@
 // crates/tree. It transliterates and decides nothing: what OpenCL makes of a construct is the Rust side's business.
 //
 //     clport-exporter export CLANG_ARGUMENTS...            the JSON goes to stdout
+//     clport-exporter salvage CLANG_ARGUMENTS...           the same for what survives errors, to find more of them
 //     clport-exporter precompile FILE CLANG_ARGUMENTS...   writes a precompiled header
 //
-// The JSON is {"errors": [...], "unit": ...}, with no unit if there are errors.
+// The JSON is {"errors": [...], "unit": ...}, where `export` gives no unit if there are errors.
 #include "exporter.h"
 #include "leniency.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/thread.h>
 
@@ -49,9 +52,17 @@ public:
 
     // Each error is a list: itself, then its notes.
     Array all;
+    bool areIgnored = false;
 
 private:
     bool wantsNotes = false;
+};
+
+// A header that is not found ends the parse, unless it is skipped.
+struct MissingHeaders : PPCallbacks {
+    explicit MissingHeaders(bool areSkipped) : areSkipped(areSkipped) {}
+    bool FileNotFound(StringRef) override { return areSkipped; }
+    bool areSkipped;
 };
 
 class Consumer : public ASTConsumer
@@ -64,6 +75,7 @@ public:
 
     bool HandleTopLevelDecl(DeclGroupRef group) override
     {
+        llvm::for_each(group, shareGuides);
         declarations.insert(declarations.end(), group.begin(), group.end());
         return true;
     }
@@ -72,7 +84,7 @@ public:
 
     void HandleTranslationUnit(ASTContext &context) override
     {
-        if (errors.all.empty())
+        if (errors.all.empty() || errors.areIgnored)
             unit = Exporter(context, sources).run(declarations);
     }
 
@@ -83,6 +95,25 @@ private:
     std::vector<Decl *> declarations;
 };
 
+class PrecompileAction : public GeneratePCHAction
+{
+    struct Guides : ASTConsumer {
+        bool HandleTopLevelDecl(DeclGroupRef group) override
+        {
+            llvm::for_each(group, shareGuides);
+            return true;
+        }
+    };
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef file) override
+    {
+        std::vector<std::unique_ptr<ASTConsumer>> both;
+        both.push_back(std::make_unique<Guides>());
+        both.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
+        return both.back() ? std::make_unique<MultiplexConsumer>(std::move(both)) : nullptr;
+    }
+};
+
 class ExportAction : public ASTFrontendAction
 {
 public:
@@ -90,6 +121,7 @@ public:
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
     {
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<MissingHeaders>(errors.areIgnored));
         return std::make_unique<Consumer>(compiler.getPreprocessor(), errors, unit);
     }
 
@@ -138,7 +170,7 @@ void compile(std::vector<const char *> arguments, const char *precompiled, Error
     compiler.createFileManager(files);
 #endif
     if (precompiled) {
-        GeneratePCHAction action;
+        PrecompileAction action;
         compiler.ExecuteAction(action);
     } else {
         ExportAction action(errors, unit);
@@ -153,20 +185,21 @@ int main(int count, const char **words)
 {
     using namespace exporter;
     StringRef mode = count > 2 ? words[1] : "";
-    if (mode != "export" && mode != "precompile") {
-        llvm::errs() << "usage: clport-exporter export|precompile FILE CLANG_ARGUMENTS...\n";
+    if (mode != "export" && mode != "salvage" && mode != "precompile") {
+        llvm::errs() << "usage: clport-exporter export|salvage|precompile FILE CLANG_ARGUMENTS...\n";
         return 2;
     }
     // Clang and the exporter recurse once for each level of nesting, which generated code makes deep.
     llvm::thread worker(std::optional<unsigned>(1u << 30), [&] {
         Errors errors;
+        errors.areIgnored = mode == "salvage";
         Json unit = nullptr;
         bool precompiles = mode == "precompile";
         compile({words + 2 + precompiles, words + count}, precompiles ? words[2] : nullptr, errors, unit);
         Object result;
         result["errors"] = std::move(errors.all);
         result["unit"] = std::move(unit);
-        llvm::outs() << Json(std::move(result));
+        write(llvm::outs(), std::move(result));
         llvm::outs().flush();
         std::_Exit(llvm::outs().has_error());
     });

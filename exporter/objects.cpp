@@ -18,7 +18,8 @@ Json Exporter::object(const Expr *it)
         Array arguments;
         for (const ParmVarDecl *parameter : current->parameters())
             arguments.push_back(forward(parameter));
-        unsigned constructor = function(llvm::cast<CXXInheritedCtorInitExpr>(it)->getConstructor());
+        unsigned constructor =
+            function(llvm::cast<CXXInheritedCtorInitExpr>(it)->getConstructor(), std::exchange(nextPlacement, {}));
         return node(variant("Construct", constructor, std::move(arguments), false), result);
     }
     case Stmt::MaterializeTemporaryExprClass: {
@@ -61,13 +62,13 @@ Json Exporter::object(const Expr *it)
         if (context.getBaseElementType(result).isTriviallyCopyableType(context))
             return expr(copy->getCommonExpr());
         // The source array is in terms of the enclosing loop, and each element in terms of this one.
-        opaqueValues.try_emplace(copy->getCommonExpr(), expr(copy->getCommonExpr()));
+        known.try_emplace(copy->getCommonExpr(), expr(copy->getCommonExpr()));
         unsigned rank = 0;
         for (QualType part = result; part->isArrayType(); part = context.getAsArrayType(part)->getElementType())
             rank++;
         llvm::SaveAndRestore inner(arrayRank, rank);
         Json each = node(variant("Each", expr(copy->getSubExpr())), result);
-        opaqueValues.erase(copy->getCommonExpr());
+        known.erase(copy->getCommonExpr());
         return each;
     }
     case Stmt::ArrayInitIndexExprClass:
@@ -112,9 +113,9 @@ Json Exporter::construct(const CXXConstructExpr *it, QualType result)
             return expr(source->getSubExpr());
     if (constructor->isTrivial())
         return expr(it->getArg(0));
+    unsigned id = function(constructor, std::exchange(nextPlacement, {}));
     Array arguments = values({it->getArgs(), it->getNumArgs()});
-    return node(variant("Construct", function(constructor), std::move(arguments), it->requiresZeroInitialization()),
-                result, it);
+    return node(variant("Construct", id, std::move(arguments), it->requiresZeroInitialization()), result, it);
 }
 
 Json Exporter::create(const CXXNewExpr *it)
@@ -140,8 +141,8 @@ Json Exporter::destroy(const CXXDeleteExpr *it)
     const CXXDestructorDecl *destructor = decl && decl->hasDefinition() ? decl->getDestructor() : nullptr;
     Json pointer = expr(it->getArgument());
     if (destructor && destructor->isVirtual() && !it->isArrayForm()) {
-        unsigned slot = virtualFunction(destructor, it->getOperatorDelete());
-        return node(variant("CallVirtual", slot, tuple(std::move(pointer))), context.VoidTy, it);
+        unsigned entry = slot({destructor->getCanonicalDecl(), it->getOperatorDelete()});
+        return node(variant("CallVirtual", entry, tuple(std::move(pointer))), context.VoidTy, it);
     }
     return node(variant("Delete", std::move(pointer), function(it->getOperatorDelete()), it->isArrayForm()),
                 context.VoidTy, it);

@@ -12,7 +12,8 @@ public:
 
     void visit(const Decl *decl)
     {
-        if (!decl || decl->isImplicit() || !sources.isUser(decl->getLocation()) || !seen.insert(decl).second)
+        if (!decl || decl->isImplicit() || decl->isInvalidDecl() || !sources.isUser(decl->getLocation()) ||
+            !seen.insert(decl).second)
             return;
         if (const auto *outer = dyn_cast<TemplateDecl>(decl))
             visit(outer->getTemplatedDecl());
@@ -33,10 +34,14 @@ public:
                 visit(inner);
     }
 
-    Object result{{"kernels", Array()}, {"functions", Array()}, {"variables", Array()}, {"has_main", false}};
+    Object result{{"kernels", Array()},
+                  {"functions", Array()},
+                  {"variables", Array()},
+                  {"managed", Array()},
+                  {"has_main", false}};
 
 private:
-    void add(const char *table, Json span, Object entry)
+    void add(const char *table, Json span, Json entry)
     {
         if (span != nullptr)
             result.getArray(table)->push_back(std::move(entry));
@@ -116,8 +121,11 @@ private:
         bool isShared = decl->hasAttr<CUDASharedAttr>();
         if (!isShared && !hasWritten<CUDADeviceAttr>(decl) && !hasWritten<CUDAConstantAttr>(decl))
             return;
-        if (!isShared && !decl->isTemplated() && decl->isThisDeclarationADefinition())
+        if (!isShared && !decl->isTemplated() && !decl->getType()->isReferenceType() &&
+            decl->isThisDeclarationADefinition())
             exporter.global(decl);
+        if (annotation(decl, "clport_managed"))
+            add("managed", sources.span(decl->getLocation()), sources.span(decl->getLocation()));
         if (isa<VarTemplateSpecializationDecl>(decl) || !decl->isFileVarDecl() || decl->isStaticDataMember())
             return;
         const VarTemplateDecl *outer = decl->getDescribedVarTemplate();

@@ -8,6 +8,17 @@ namespace
 
 Json made(Json kind) { return tuple(std::move(kind), nullptr); }
 
+// Whether a value of this type is numbers and nothing else.
+bool isPlainData(QualType type)
+{
+    const CXXRecordDecl *decl = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!decl)
+        return type->getBaseElementTypeUnsafe()->isArithmeticType() || type->isEnumeralType();
+    auto isPlain = [](const auto &part) { return isPlainData(part.getType()); };
+    return !decl->isDynamicClass() && !decl->isLambda() && llvm::all_of(decl->bases(), isPlain) &&
+           llvm::all_of(llvm::make_pointee_range(decl->fields()), isPlain);
+}
+
 } // namespace
 
 Json Exporter::stmt(const Stmt *it)
@@ -57,9 +68,17 @@ void Exporter::append(const Stmt *it, Array &all)
     case Stmt::CaseStmtClass:
     case Stmt::DefaultStmtClass: {
         const auto *label = dyn_cast<CaseStmt>(it);
-        if (label && label->getRHS())
-            add(variant("Expr", unsupported("a range of cases", label->getRHS())));
         add(variant("Case", label ? constant(label->getLHS(), true) : nullptr));
+        if (label && label->getRHS()) {
+            llvm::APSInt next = label->getLHS()->EvaluateKnownConstInt(context),
+                         last = label->getRHS()->EvaluateKnownConstInt(context);
+            bool isWide = (last - next).ugt(4096);
+            if (isWide)
+                add(variant("Expr", unsupported("a range of more than 4096 cases", label->getRHS())));
+            while (!isWide && next < last)
+                all.push_back(made(
+                    variant("Case", tuple(literal(APValue(++next), label->getLHS()->getType(), nullptr), nullptr))));
+        }
         return append(llvm::cast<SwitchCase>(it)->getSubStmt(), all);
     }
     case Stmt::LabelStmtClass:
@@ -115,37 +134,43 @@ Json Exporter::scoped(const Stmt *whole, const Stmt *first, const VarDecl *varia
 
 void Exporter::declare(const VarDecl *decl, Array &all)
 {
+    Array each;
+    declarators(decl, each);
+    all.push_back(made(variant("Declare", std::move(each))));
+}
+
+void Exporter::declarators(const VarDecl *decl, Array &all)
+{
     unsigned id = local(decl);
     // A constant is what Clang computed, unless the source's own arithmetic will do.
-    bool isConstant = decl->getInit() && !decl->getType()->isReferenceType() &&
-                      decl->isUsableInConstantExpressions(context) && decl->evaluateValue();
-    Json initial = isConstant ? written(decl->getInit(), true) : nullptr;
-    if (initial == nullptr && decl->getInit())
-        initial = isConstant && !isa<LambdaExpr>(decl->getInit()->IgnoreImplicit())
-                      ? literal(*decl->evaluateValue(), decl->getType(), decl->getInit())
-                      : value(decl->getInit());
-    all.push_back(made(variant("Declare", tuple(tuple(id, std::move(initial))))));
+    const Expr *init = decl->getInit();
+    bool isConstant =
+        init && isPlainData(decl->getType()) && decl->isUsableInConstantExpressions(context) && decl->evaluateValue();
+    Json initial = isConstant ? written(init, true) : nullptr;
+    if (initial == nullptr && init)
+        initial = isConstant ? literal(*decl->evaluateValue(), decl->getType(), init) : value(init);
+    all.push_back(tuple(id, std::move(initial)));
     if (const auto *parts = dyn_cast<DecompositionDecl>(decl))
         for (const BindingDecl *it : parts->bindings())
             if (it->getHoldingVar())
-                declare(it->getHoldingVar(), all);
+                declarators(it->getHoldingVar(), all);
 }
 
 void Exporter::declare(const DeclStmt *statement, Array &all)
 {
-    Array each, declarators, statics;
+    Array each, statics;
     for (const Decl *it : statement->decls()) {
         const auto *decl = dyn_cast<VarDecl>(it);
+        if (it->isInvalidDecl())
+            continue;
         if (decl && decl->hasLocalStorage())
-            declare(decl, each);
+            declarators(decl, each);
         else if (decl && decl->hasAttr<CUDASharedAttr>())
             statics.push_back(global(decl));
     }
-    for (Json &it : each)
-        declarators.push_back(std::move((*(*it.getAsArray())[0].getAsObject()->getArray("Declare"))[0]));
     Json span = sources.wholeSpan(statement->getSourceRange(), false);
-    if (!declarators.empty())
-        all.push_back(tuple(variant("Declare", std::move(declarators)), sources.span(statement->getSourceRange())));
+    if (!each.empty())
+        all.push_back(tuple(variant("Declare", std::move(each)), sources.span(statement->getSourceRange())));
     if (!statics.empty())
         all.push_back(tuple(variant("Static", std::move(statics)), std::move(span)));
 }
@@ -190,8 +215,26 @@ Json Exporter::loop(const Stmt *it, Json unroll)
         const VarDecl *decl = repeat->getConditionVariable();
         if (!decl)
             return make("For", std::move(start), repeat->getCond(), repeat->getInc(), stmt(repeat->getBody()));
-        if (repeat->getInc())
-            return made(variant("Expr", unsupported("a declaration in the condition of `for`", repeat->getCond())));
+        if (repeat->getInc()) {
+            // The step sees the variable, so it is declared before the loop and gets its value in the condition.
+            if (!decl->getType()->isScalarType())
+                return made(
+                    variant("Expr", unsupported("an object declared in the condition of `for`", repeat->getCond())));
+            QualType plain = decl->getType().getUnqualifiedType();
+            unsigned id = local(decl);
+            (*locals.entries[id].getAsObject())["ty"] = type(plain);
+            Json given =
+                node(variant("Assign", nullptr, node(variant("Local", id), plain), expr(decl->getInit())), plain);
+            known.try_emplace(repeat->getCond(), after(std::move(given), expr(repeat->getCond()), context.BoolTy));
+            Json rest = make("For", nullptr, repeat->getCond(), repeat->getInc(), stmt(repeat->getBody()));
+            known.erase(repeat->getCond());
+            Array all;
+            if (start != nullptr)
+                all.push_back(std::move(start));
+            all.push_back(made(variant("Declare", tuple(tuple(id, nullptr)))));
+            all.push_back(std::move(rest));
+            return made(variant("Block", std::move(all)));
+        }
         return make("For", std::move(start), nullptr, nullptr, tested(decl, repeat->getCond(), repeat->getBody()));
     }
     const auto *range = llvm::cast<CXXForRangeStmt>(it);

@@ -39,19 +39,11 @@ Json Exporter::type(QualType written)
         Json length = sized ? Json(sized->getSize().getZExtValue()) : nullptr;
         return Object{{"kind", variant("Array", type(array->getElementType()), std::move(length))}};
     }
-    Object result;
-    result["kind"] = typeKind(written);
     const CXXRecordDecl *object = written->getAsCXXRecordDecl();
     // C has no `mutable`, so such an object is never constant.
-    if (written.isConstQualified() && !(object && object->hasDefinition() && object->hasMutableFields()))
-        result["constant"] = true;
-    if (written.isVolatileQualified())
-        result["volatile"] = true;
-    if (written.isRestrictQualified() && written->isPointerType())
-        result["restrict"] = true;
-    if (Json name = sugar(written); name != nullptr)
-        result["sugar"] = std::move(name);
-    return result;
+    bool isConstant = written.isConstQualified() && !(object && object->hasDefinition() && object->hasMutableFields());
+    return tuple(typeKind(written), isConstant, written.isVolatileQualified(),
+                 written.isRestrictQualified() && written->isPointerType(), sugar(written));
 }
 
 Json Exporter::typeKind(QualType it)
@@ -78,13 +70,11 @@ Json Exporter::typeKind(QualType it)
     if (it->isNullPtrType())
         return variant("Pointer", type(context.VoidTy), "Unknown");
     if (it->isFunctionType())
-        return variant("Code", text(signature(it, nullptr)));
+        return variant("Code", text(signature(it, false)));
     if (it->isFunctionPointerType() || it->isFunctionReferenceType())
         return typeKind(it->getPointeeType());
-    if (it->isMemberFunctionPointerType()) {
-        const auto *pointer = it->getAs<MemberPointerType>();
-        return variant("Code", text(signature(it->getPointeeType(), pointer->getMostRecentCXXRecordDecl())));
-    }
+    if (it->isMemberFunctionPointerType())
+        return variant("Code", text(signature(it->getPointeeType(), true)));
     if (it->isMemberDataPointerType())
         return integer(64, true);
     if (it->isPointerType())
@@ -96,10 +86,10 @@ Json Exporter::typeKind(QualType it)
     return variant("Unsupported", text("the type `" + it.getUnqualifiedType().getAsString() + "`"));
 }
 
-std::string Exporter::signature(QualType it, const CXXRecordDecl *owner)
+std::string Exporter::signature(QualType it, bool isMethod)
 {
     QualType plain = context.getFunctionTypeWithExceptionSpec(it.getCanonicalType(), {EST_None});
-    return (owner ? owner->getQualifiedNameAsString() + "::" : "") + plain.getCanonicalType().getAsString();
+    return (isMethod ? "method " : "") + plain.getCanonicalType().getAsString();
 }
 
 Json Exporter::sugar(QualType it)
@@ -157,7 +147,10 @@ unsigned Exporter::record(const RecordDecl *any)
         const ASTRecordLayout &layout = context.getASTRecordLayout(decl);
         result["size"] = layout.getSize().getQuantity();
         result["align"] = layout.getAlignment().getQuantity();
-        result["data_size"] = decl->isEmpty() ? 0 : layout.getDataSize().getQuantity();
+        result["data_size"] =
+            decl->isEmpty() ? 0
+                            : (decl->getNumVBases() ? layout.getNonVirtualSize() : layout.getDataSize()).getQuantity();
+        result["has_virtual_bases"] = decl->getNumVBases() > 0;
         result["fields"] = fields(decl);
         result["span"] = tagSpan(decl);
         if (auto vector = annotation(decl, "clport:"))

@@ -47,6 +47,14 @@ catalog! {
             started, or it ended before it gave an answer.",
         example: None,
     }
+    MissingPart = "C0103" Error {
+        title: "The source uses a part of CUDA that clport lacks",
+        help: "do without it, or if the name is your own, pass the -I and -D flags that declare it",
+        explanation: "clport has its own CUDA headers, and they declare only what it can run. docs/runtime.md lists \
+            the calls. cudaMalloc and cudaMemcpy can take the place of managed memory, and a `const __restrict__` \
+            pointer that of a texture.",
+        example: Some("int main() { int *p; cudaMallocManaged(&p, 4); }\n"),
+    }
     Unsupported = "C0201" Error {
         title: "Device code uses a construct that has no translation",
         help: "write this part without the construct, or keep it in host code",

@@ -1,6 +1,7 @@
 //! Runs the exporter on a CUDA source file and reads its answer. No other stage of the pipeline does I/O.
 
 mod arguments;
+mod gaps;
 mod precompiled;
 
 pub use arguments::Options;
@@ -49,11 +50,40 @@ struct Message {
 }
 
 pub fn parse(toolchain: &Toolchain, source: &Path, options: &Options, side: Side) -> Result<Unit, Vec<Diagnostic>> {
+    let answer = export(toolchain, source, options, side, "export").map_err(|failure| vec![failure])?;
+    answer.unit.map_or_else(|| Err(diagnostics(&answer.errors)), with_text)
+}
+
+/// For a file that uses parts of CUDA that we lack: all of those, and whatever of its device code can still be read.
+/// That may be inconsistent, and serves only to tell the user everything at once.
+pub fn salvage(toolchain: &Toolchain, source: &Path, options: &Options) -> (Vec<Diagnostic>, Option<Unit>) {
+    let Ok(answer) = export(toolchain, source, options, Side::Device, "salvage") else { return (Vec::new(), None) };
+    (diagnostics(&answer.errors), answer.unit.and_then(|unit| with_text(unit).ok()))
+}
+
+/// What we lack causes further errors, which would only mislead.
+fn diagnostics(errors: &[Vec<Message>]) -> Vec<Diagnostic> {
+    let all: Vec<Diagnostic> = errors.iter().map(|it| diagnostic(it)).collect();
+    let lacking: Vec<Diagnostic> = all.iter().filter_map(gaps::explain).collect();
+    if lacking.is_empty() { all } else { lacking }
+}
+
+fn export(
+    toolchain: &Toolchain,
+    source: &Path,
+    options: &Options,
+    side: Side,
+    mode: &str,
+) -> Result<Answer, Diagnostic> {
     let export = |prelude: [OsString; 2]| {
-        let mut words = vec!["export".into()];
+        let mut words = vec![mode.into()];
         words.extend(arguments::common(toolchain, options, side));
         words.extend(prelude.into_iter().chain(arguments::particular(options)));
-        words.push(std::path::absolute(source).unwrap_or_else(|_| source.into()).into());
+        let path = std::path::absolute(source).unwrap_or_else(|_| source.into());
+        // `__FILE__` in device code must not put this machine's folders in a port.
+        words
+            .extend(path.parent().and_then(Path::to_str).map(|folder| format!("-fmacro-prefix-map={folder}/=").into()));
+        words.push(path.into());
         run(toolchain, &words)
     };
     let mut answer = None;
@@ -64,11 +94,10 @@ pub fn parse(toolchain: &Toolchain, source: &Path, options: &Options, side: Side
             let _ = std::fs::remove_file(header);
         }
     }
-    let answer = match answer {
-        Some(answer) => answer,
-        None => export(["-include".into(), arguments::PRELUDE.into()]).map_err(|failure| vec![failure])?,
-    };
-    let Some(mut unit) = answer.unit else { return Err(answer.errors.iter().map(|it| diagnostic(it)).collect()) };
+    answer.map_or_else(|| export(["-include".into(), arguments::PRELUDE.into()]), Ok)
+}
+
+fn with_text(mut unit: Unit) -> Result<Unit, Vec<Diagnostic>> {
     for file in &mut unit.source.files {
         let path = to_path(&file.path);
         file.bytes = std::fs::read(&path).map_err(|error| vec![failure(format!("{}: {error}", path.display()))])?;

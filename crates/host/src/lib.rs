@@ -7,10 +7,10 @@ mod lambdas;
 mod launches;
 mod table;
 
-use clport_diagnostics::Diagnostic;
+use clport_diagnostics::{Code, Diagnostic};
 use clport_tree::host::HostView;
 use clport_tree::lex::{self, Kind};
-use clport_tree::{Source, encode};
+use clport_tree::{Source, Span, encode};
 use edits::{Edit, TokenEdit};
 use std::collections::BTreeMap;
 pub use table::Table;
@@ -83,6 +83,11 @@ pub fn rewrite(views: &[View], table: Option<&Table>, purpose: Purpose) -> Resul
         }
         result.push(HostFile { origin: path.into(), path: renamed(path), bytes });
     }
+    let managed = |span: &Span| {
+        let message = "clport does not have `__managed__` (managed memory)";
+        Diagnostic::new(Code::MissingPart, message, Some(views[0].source.locate(*span)))
+    };
+    problems.extend(views[0].host.managed.iter().map(managed));
     problems.extend(launches::unwritten(views[0].source));
     result.sort_by_key(|file| file.origin != main);
     if problems.is_empty() { Ok(result) } else { Err(problems) }

@@ -72,7 +72,7 @@ impl Checker<'_> {
                     self.unsupported(&format!("{what} (`{}`)", builtin.name), at);
                 }
             }
-            ExprKind::Call(id, _) => self.function(*id, at),
+            ExprKind::Call(id, _) | ExprKind::Construct(id, ..) => self.function(*id, at),
             ExprKind::Global(id) if self.program[*id].undefined => self.undefined(&self.program[*id].name.text, at),
             ExprKind::Global(id) => self.program[*id].value.iter().for_each(|it| self.constant(&it.value, at)),
             ExprKind::Member(object, index) => {

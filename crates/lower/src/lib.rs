@@ -65,6 +65,12 @@ pub fn lower(program: Program, source: &Source) -> Result<Lowered, Vec<Diagnosti
     }
 }
 
+/// What has no translation in a program that is not sound enough to be lowered.
+pub fn obstacles(program: &Program, source: &Source) -> Vec<Diagnostic> {
+    let all = check::run(program).err().unwrap_or_default();
+    diagnostics(all.into_iter().filter(|it| it.code != Code::Undefined).collect(), source)
+}
+
 fn run(mut original: Program, warnings: &mut Vec<Problem>) -> Result<Lowered, Vec<Problem>> {
     cxx::constants::run(&mut original);
     memory::homes::choose(&mut original);

@@ -32,8 +32,8 @@ fn flaw(program: &Program, function: &Function, expr: &Expr, stage: Stage) -> Op
     match &expr.kind {
         _ if expr.ty.is_reference() => Some("a reference"),
         Bind(_) | Temporary(..) | Construct(..) | Indeterminate | Target | Each(_) | Position(_) | Initialize(..)
-        | Destroy(_) | SetClass(_) | Upcast(..) | Downcast(..) | New(_) | Delete(..) | FunctionAddress(_)
-        | CallPointer(..) | CallVirtual(..) | Unsupported(_) => Some("a C++ expression"),
+        | Destroy(_) | SetClass(_) | ClassNumber(_) | Upcast(..) | Downcast(..) | New(_) | Delete(..)
+        | FunctionAddress(_) | CallPointer(..) | CallVirtual(..) | Unsupported(_) => Some("a C++ expression"),
         Local(id) if id.0 >= function.locals.len() => Some("an unknown variable"),
         Call(id, all) if all.len() != program[*id].parameters.len() => Some("a call with the wrong arguments"),
         Deref(pointer) | Index(pointer, _) if !pointer.ty.is_pointer() => Some("an access through no pointer"),

@@ -2,10 +2,11 @@
 
 use clport_diagnostics::{Code, Diagnostic};
 pub use clport_frontend::{Options, Toolchain};
-use clport_frontend::{Side, parse};
+use clport_frontend::{Side, parse, salvage};
 pub use clport_host::Purpose;
 use clport_host::{Table, View};
 use clport_tree::{Unit, encode, to_path};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,13 +68,27 @@ fn has_two_sides(unit: &Unit) -> bool {
     unit.source.files.iter().any(|file| file.bytes.windows(sign.len()).any(|window| window == sign))
 }
 
+/// Where the parse stopped at a part of CUDA that we lack, adds all else that stands in the way.
+fn completed(mut problems: Vec<Diagnostic>, toolchain: &Toolchain, path: &Path, options: &Options) -> Vec<Diagnostic> {
+    if problems.iter().any(|it| it.code == Code::MissingPart) {
+        let (more, unit) = salvage(toolchain, path, options);
+        problems.extend(more.into_iter().filter(|it| it.code == Code::MissingPart));
+        problems.extend(unit.map(|unit| clport_lower::obstacles(&unit.program, &unit.source)).unwrap_or_default());
+        problems.sort();
+        let mut seen = HashSet::new();
+        problems.retain(|it| it.code != Code::MissingPart || seen.insert(it.message.clone()));
+    }
+    problems
+}
+
 fn run(
     toolchain: &Toolchain,
     path: &Path,
     options: &Options,
     purpose: Purpose,
 ) -> Result<Translation, Vec<Diagnostic>> {
-    let mut unit = parse(toolchain, path, options, Side::Device)?;
+    let mut unit = parse(toolchain, path, options, Side::Device)
+        .map_err(|problems| completed(problems, toolchain, path, options))?;
     let host_side = has_two_sides(&unit).then(|| parse(toolchain, path, options, Side::Host)).transpose()?;
     let lowered = clport_lower::lower(std::mem::take(&mut unit.program), &unit.source);
     let views: Vec<View> =

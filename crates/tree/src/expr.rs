@@ -1,6 +1,6 @@
 //! Expressions. The first group of kinds is C; the rest is C++, which the lowering removes.
 
-use crate::{EnumId, FunctionId, GlobalId, LocalId, RecordId, Span, Stmt, Type, TypeKind};
+use crate::{ClassPart, EnumId, FunctionId, GlobalId, LocalId, RecordId, Span, Stmt, Type, TypeKind};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -146,6 +146,8 @@ pub enum ExprKind {
     Destroy(Box<Expr>),
     /// Stores in the object what its virtual calls dispatch on.
     SetClass(Box<Expr>),
+    /// What such a part of an object holds for that purpose.
+    ClassNumber(ClassPart),
     /// A pointer to a class as one to its base at the given position, null staying null.
     Upcast(Box<Expr>, usize),
     Downcast(Box<Expr>, usize),

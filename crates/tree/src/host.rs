@@ -9,6 +9,8 @@ pub struct HostView {
     pub functions: Vec<DeviceFunction>,
     pub variables: Vec<DeviceVariable>,
     pub lambdas: Vec<Lambda>,
+    /// The names of `__managed__` variables.
+    pub managed: Vec<Span>,
     pub has_main: bool,
 }
 

@@ -209,6 +209,9 @@ pub struct Record {
     pub vector: Option<String>,
     /// Whether objects must stay where they were built, since copying or destroying them runs code.
     pub pinned: bool,
+    /// Whether it has bytes for virtual bases, which lie elsewhere when it is a base itself.
+    #[serde(default)]
+    pub has_virtual_bases: bool,
     pub destructor: Option<FunctionId>,
     pub span: Option<Span>,
     /// The members that are no fields, such as methods.
@@ -247,14 +250,29 @@ pub struct Virtual {
     pub overriders: Vec<Overrider>,
 }
 
+/// A part of an object that holds a class number.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct ClassPart {
+    pub class: RecordId,
+    /// For a class with virtual bases that is being built within another: where. Otherwise empty.
+    pub placement: String,
+    pub offset: i64,
+}
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct Overrider {
-    pub class: RecordId,
-    /// The members that lead from `class` to the base that declares the function.
-    pub path: Vec<usize>,
-    /// How many of those lead to the base that holds `function`.
-    pub depth: usize,
-    pub function: FunctionId,
+    pub part: ClassPart,
+    /// None if the call only asks for the way, which then leads to a virtual base.
+    pub function: Option<FunctionId>,
+    pub way: Way,
+}
+
+/// From the part that was asked to the one that answers.
+#[derive(Clone, Debug, Deserialize)]
+pub enum Way {
+    /// Outward, each step as the enclosing class and the position of the base in it.
+    Members(Vec<(RecordId, usize)>),
+    Bytes(i64),
 }
 
 impl Local {
@@ -465,8 +483,8 @@ impl Program {
             other != index && it.offset / 8 < end && start < it.offset / 8 + self.extent(it)
         };
         let shares = !record.is_union && record.fields.iter().enumerate().any(within);
-        let is_empty_base = field.role == FieldRole::Base && inner.data_size == 0;
-        (inner.data_size < inner.size && shares || is_empty_base).then_some(inner.data_size)
+        let is_partial = field.role == FieldRole::Base && (inner.data_size == 0 || inner.has_virtual_bases);
+        (inner.data_size < inner.size && shares || is_partial).then_some(inner.data_size)
     }
 
     fn extent(&self, field: &Field) -> u64 {

@@ -125,6 +125,11 @@ impl Type {
         if self.is_array() { self.target().element() } else { self }
     }
 
+    /// How many subscripts lead to that element.
+    pub fn rank(&self) -> usize {
+        if self.is_array() { 1 + self.target().rank() } else { 0 }
+    }
+
     pub fn element_mut(&mut self) -> &mut Type {
         if !self.is_array() {
             return self;

@@ -11,8 +11,8 @@
 
 use super::once;
 use clport_tree::{
-    Enum, EnumId, Expr, ExprKind, FieldRole, Function, FunctionId, Name, Overrider, Program, RecordId, Stmt, StmtKind,
-    Type, TypeKind, Virtual,
+    Binary, ClassPart, Enum, EnumId, Expr, ExprKind, FieldRole, Function, FunctionId, Name, Program, RecordId, Stmt,
+    StmtKind, Type, TypeKind, Virtual, Way,
 };
 use std::collections::HashMap;
 
@@ -63,9 +63,14 @@ impl Dispatch {
                 let class = object.ty.as_record()?;
                 let mut places = Vec::new();
                 class_members(program, object.take(), 0, &mut places);
-                let store = |(place, offset): (Expr, u64)| place.assign(self.class(program, class, offset));
+                let store = |(place, offset): (Expr, u64)| {
+                    place.assign(
+                        self.class(program, &ClassPart { class, placement: String::new(), offset: offset as i64 }),
+                    )
+                };
                 Expr::sequence(places.into_iter().map(store))
             }
+            ExprKind::ClassNumber(part) => self.class(program, part).convert(ty),
             ExprKind::Upcast(pointer, index) => {
                 let is_moved = program[pointer.record()?].fields[*index].offset != 0;
                 keeping_null(function, pointer.take(), is_moved, |it| {
@@ -105,12 +110,11 @@ impl Dispatch {
         self.number(program, format!("{name} {signature} {place}"), program[id].name.member("address"))
     }
 
-    /// The number of the part of a class that starts at `offset`.
-    fn class(&mut self, program: &mut Program, id: RecordId, offset: u64) -> Expr {
-        let record = &program[id];
-        let name = record.name.member(&if offset == 0 { "class".into() } else { format!("class_at_{offset}") });
-        let place = if record.host.is_some() { 0 } else { id.0 };
-        self.number(program, format!("{:?} {offset} {place}", record.identity), name)
+    fn class(&mut self, program: &mut Program, part: &ClassPart) -> Expr {
+        let (record, offset) = (&program[part.class], part.offset);
+        let name = record.name.member(&if offset == 0 { "class".into() } else { format!("class_at_{}", offset.abs()) });
+        let place = if record.host.is_some() { 0 } else { part.class.0 };
+        self.number(program, format!("{:?} {} {offset} {place}", record.identity, part.placement), name)
     }
 
     fn pointer_switch(&mut self, program: &mut Program, signature: &str, given: &[Expr], result: Type) -> FunctionId {
@@ -122,26 +126,51 @@ impl Dispatch {
         let mut cases = Vec::new();
         for id in targets {
             cases.push(Stmt::case(self.address(program, id)));
-            cases.push(Stmt::new(StmtKind::Return(Some(program.call(id, arguments.clone())))));
+            let mut all = arguments.clone();
+            if signature.starts_with("method ") {
+                all[0] = all[0].take().cast(program[id][program[id].parameters[0]].ty.clone());
+            }
+            cases.push(Stmt::new(StmtKind::Return(Some(program.call(id, all)))));
         }
-        finish(program, switch, chosen, cases, "a kernel called through a pointer that names no device function")
+        finish(
+            program,
+            switch,
+            chosen.cast(Type::INT),
+            cases,
+            "a kernel called through a pointer that names no device function",
+        )
     }
 
     fn virtual_switch(&mut self, program: &mut Program, it: Virtual, given: &[Expr], result: Type) -> FunctionId {
         let suffix = if it.deallocator.is_some() { "delete".into() } else { format!("{}_virtual", it.name.text) };
         let mut switch = Function::new(Name { text: suffix, token: None, ..it.name }, result.clone());
-        let arguments = parameters(&mut switch, it.overriders.first().map(|it| &program[it.function]), given);
+        let model = it.overriders.first().and_then(|it| it.function).map(|id| &program[id]);
+        let arguments = parameters(&mut switch, model, given);
         let mut places = Vec::new();
         class_members(program, arguments[0].clone().dereference(), 0, &mut places);
         let mut cases = Vec::new();
         for overrider in &it.overriders {
-            let (offset, object) = enclosing(program, overrider, arguments[0].clone());
-            cases.push(Stmt::case(self.class(program, overrider.class, offset)));
+            cases.push(Stmt::case(self.class(program, &overrider.part)));
+            let object = match (&overrider.way, overrider.function) {
+                (Way::Members(steps), _) => enclosing(steps, arguments[0].clone()),
+                (Way::Bytes(bytes), Some(id)) => {
+                    let moved = arguments[0]
+                        .clone()
+                        .cast(Type::CHAR.pointer())
+                        .binary(Binary::Add, Expr::integer(*bytes as u64, Type::LONG));
+                    moved.cast(program[id][program[id].parameters[0]].ty.clone())
+                }
+                (Way::Bytes(bytes), None) => Expr::integer(*bytes as u64, Type::LONG),
+            };
+            let Some(function) = overrider.function else {
+                cases.push(Stmt::new(StmtKind::Return(Some(object))));
+                continue;
+            };
             let all = std::iter::once(object.clone()).chain(arguments[1..].iter().cloned()).collect();
-            let mut value = program.call(overrider.function, all);
+            let mut value = program.call(function, all);
             if let Some(free) = it.deallocator {
                 cases.push(value.into());
-                value = super::heap::release(program, free, object, Expr::int(program[overrider.class].size));
+                value = super::heap::release(program, free, object, Expr::int(program[overrider.part.class].size));
             }
             cases.push(Stmt::new(StmtKind::Return(Some(covariant(program, value, &result)))));
         }
@@ -151,7 +180,9 @@ impl Dispatch {
                 .statements()
                 .push(Stmt::when(arguments[0].clone().negated(), Stmt::new(StmtKind::Return(None))));
         }
-        let chosen = places.into_iter().find(|(_, offset)| *offset == 0).map_or(Expr::int(0), |(place, _)| place);
+        let chosen = places.into_iter().find(|(_, offset)| *offset == 0).map(|(place, _)| place);
+        // A class may share its number with a virtual base, which is no member.
+        let chosen = chosen.unwrap_or_else(|| arguments[0].clone().cast(Type::ULONG.pointer()).dereference());
         finish(
             program,
             switch,
@@ -180,21 +211,13 @@ fn finish(program: &mut Program, mut switch: Function, chosen: Expr, cases: Vec<
     program.add_function(switch)
 }
 
-/// From a pointer to the base that declares a virtual function: that base's offset in the whole object, and a pointer
-/// to the part that overrides the function.
-fn enclosing(program: &Program, overrider: &Overrider, base: Expr) -> (u64, Expr) {
-    let (mut offset, mut records) = (0, vec![Type::record(overrider.class)]);
-    for &index in &overrider.path {
-        let field = records.last().and_then(Type::as_record).map(|id| &program[id].fields[index]);
-        offset += field.map_or(0, |it| it.offset / 8);
-        records.extend(field.map(|it| it.ty.clone()));
-    }
+/// From a pointer to a base, one to the class that the steps lead out to.
+fn enclosing(steps: &[(RecordId, usize)], base: Expr) -> Expr {
     let constant = base.ty.target().constant;
-    let steps = overrider.path.iter().zip(records).skip(overrider.depth).rev();
-    let outward = |pointer, (&index, record): (&usize, Type)| {
-        Expr::new(ExprKind::Container(Box::new(pointer), index), Type { constant, ..record }.pointer())
+    let outward = |pointer, &(record, index): &(RecordId, usize)| {
+        Expr::new(ExprKind::Container(Box::new(pointer), index), Type { constant, ..Type::record(record) }.pointer())
     };
-    (offset, steps.fold(base, outward))
+    steps.iter().fold(base, outward)
 }
 
 /// An overrider's result as the pointer to a base that the caller expects.

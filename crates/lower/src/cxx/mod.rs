@@ -30,7 +30,7 @@ pub fn remove(program: &mut Program) {
 
 /// The functions that virtual calls reach, whose parameters must stay as they are.
 fn overriders(program: &Program) -> HashSet<FunctionId> {
-    program.virtuals.iter().flat_map(|it| &it.overriders).map(|it| it.function).collect()
+    program.virtuals.iter().flat_map(|it| &it.overriders).filter_map(|it| it.function).collect()
 }
 
 /// A call of one of the helper functions in our headers.

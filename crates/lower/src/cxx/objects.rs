@@ -306,9 +306,10 @@ impl Builder<'_> {
         match (destructor, place.ty.length()) {
             (None, _) => Expr::nothing(),
             (Some(_), Some(length)) => {
-                let at = Expr::new(ExprKind::Position(0), Type::INT);
+                let rank = place.ty.rank();
+                let at = Expr::new(ExprKind::Position(rank), Type::INT);
                 let each = self.destroy(place.index(at));
-                count_down(self.function, Expr::int(length), |at| at_position(each, 0, &at))
+                count_down(self.function, Expr::int(length), |at| at_position(each, rank, &at))
             }
             (Some(id), None) => {
                 let pointer = place.ty.unqualified().pointer();
@@ -407,8 +408,7 @@ impl Builder<'_> {
 
     /// Builds the elements of an array from `first` on.
     fn build_rest(&mut self, array: Expr, first: u64, value: Expr) -> Expr {
-        let mut rank = 0;
-        array.ty.walk(&mut |part| rank += usize::from(part.is_array()));
+        let rank = array.ty.rank();
         let length = Expr::int(array.ty.length().unwrap_or(0));
         let element = array.index(Expr::new(ExprKind::Position(rank), Type::INT));
         let each = self.effect(|it| it.build(element, value));

@@ -40,6 +40,9 @@ pub struct Interface {
     /// Whether it reaches memory through pointers that are not its arguments.
     pub follows_pointers: bool,
     pub recurses: bool,
+    /// Whether it dispatches calls, allocates, or reaches into private objects at offsets that it computes. Intel's
+    /// vectoriser crashes on some such kernels, and gains nothing on the rest.
+    pub is_irregular: bool,
 }
 
 /// For a record that cannot be a parameter: the record of its bits, and the union of the two.
@@ -66,6 +69,7 @@ pub(crate) fn run(
             .iter()
             .any(|ty| program.holds_pointer(if ty.is_pointer() { ty.target() } else { ty }) || ty.target().is_void())
             || program.callees_first(&[id]).iter().any(makes_pointers);
+        let is_irregular = program.callees_first(&[id]).iter().any(|id| program[*id].body.any_expr(is_irregular));
         let spilled = spilled(&program, &types).ok_or_else(|| {
             vec![Problem::new(
                 Code::Unsupported,
@@ -81,7 +85,15 @@ pub(crate) fn run(
         let static_shared =
             kernel.locals.iter().filter(|local| local.shared).map(|local| program.size_of(&local.ty)).sum();
         program[id] = kernel;
-        kernels.push(Interface { kernel: id, spilled, hidden, static_shared, follows_pointers, recurses });
+        kernels.push(Interface {
+            kernel: id,
+            spilled,
+            hidden,
+            static_shared,
+            follows_pointers,
+            recurses,
+            is_irregular,
+        });
     }
     let is_generic = |function: &Function| function.body.any_expr(|it| it.ty.space() == Some(Space::Generic));
     let is_passed = |id: GlobalId| needs.iter().any(|all| all.contains(&Resource::Variable(id)));
@@ -94,6 +106,16 @@ pub(crate) fn run(
         warnings: Vec::new(),
         program,
     })
+}
+
+fn is_irregular(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Builtin(builtin) => builtin.text.starts_with("clport_fault"),
+        ExprKind::Cast(_, bytes) if bytes.ty.space() == Some(Space::Private) && !bytes.ty.same_as(&expr.ty) => {
+            matches!(&bytes.bare().kind, ExprKind::Binary(_, _, offset) if !matches!(offset.bare().kind, ExprKind::Integer(_)))
+        }
+        _ => false,
+    }
 }
 
 fn hidden(program: &Program, resource: Resource) -> Option<Hidden> {

@@ -12,7 +12,7 @@ pub fn as_enumerator(constant: &Constant) -> Option<i32> {
 }
 
 impl Printer<'_> {
-    pub fn function(&mut self, id: FunctionId) {
+    pub fn function(&mut self, id: FunctionId, is_irregular: bool) {
         let function = &self.program[id];
         (self.function, self.out.span) = (Some(id), function.span);
         let is_inside = |inner: &Span| function.span.is_some_and(|it| it.0 < inner.0 && inner.1 < it.1);
@@ -29,6 +29,9 @@ impl Printer<'_> {
             _ if says(&["static"]) && function.name.owner.is_none() => "static",
             _ => "",
         });
+        if is_irregular {
+            self.word("__attribute__((vec_type_hint(float4))) /* not to be vectorised */").space();
+        }
         let result = function.result.unqualified();
         self.lead(&result, Space::Private, function.name.token);
         self.named(self.names.item(Item::Function(id)), function.name.token).word("(");

@@ -106,7 +106,7 @@ pub fn print(lowered: &Lowered, source: &Source, names: &Names, item: Item) -> P
         Item::Record(id) => it.record(id, lowered.shared_records.contains(&id)),
         Item::Alias(id) => it.alias(id),
         Item::Global(id) => it.global(id),
-        Item::Function(id) => it.function(id),
+        Item::Function(id) => it.function(id, lowered.kernels.iter().any(|it| it.kernel == id && it.is_irregular)),
     }
     it.out.needs.remove(&item);
     it.out

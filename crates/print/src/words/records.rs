@@ -25,7 +25,7 @@ impl Layout {
                 || program.overlapped(record, at).is_some_and(|size| size > 0)
         };
         let mut declared: Vec<usize> = (0..record.fields.len()).collect();
-        let hides_data = declared.iter().any(|&at| is_bytes(at));
+        let hides_data = record.has_virtual_bases || declared.iter().any(|&at| is_bytes(at));
         declared.retain(|&at| !is_bytes(at) && program.overlapped(record, at).is_none());
         declared.sort_by_key(|&at| record.fields[at].offset);
         let align = |at: usize| program.align_of(&record.fields[at].ty);

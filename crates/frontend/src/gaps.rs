@@ -1,0 +1,50 @@
+//! Tells the parts of CUDA that our headers lack from the user's mistakes. To Clang both are unknown names.
+
+use clport_diagnostics::{Code, Diagnostic};
+
+/// For each part: what users call it, and how its names and headers start.
+const PARTS: [(&str, &str); 10] = [
+    (
+        "textures and surfaces",
+        "texture surface cudaTex cudaSurf cudaResource cudaArray cudaChannel cudaCreateChannel \
+        cudaCreateTexture cudaCreateSurface cudaBindTexture cudaUnbindTexture cudaMallocArray cudaFreeArray \
+        cudaDestroyTexture cudaReadMode cudaFilterMode cudaAddressMode texture_ surface_ channel_descriptor.h",
+    ),
+    ("managed memory", "cudaMallocManaged cudaMemPrefetch cudaMemAdvise cudaMemAttach"),
+    ("graphics interoperation", "cudaGraphics cudaGL cuda_gl_ cuda_d3d cuda_egl"),
+    ("graphs", "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaStreamCapture"),
+    ("half precision", "half __half __nv_bfloat nv_bfloat __float2half cuda_fp cuda_bf16 mma.h nvcuda"),
+    ("Thrust, CUB and libcu++", "thrust cub cuda/"),
+    (
+        "NVIDIA's libraries",
+        "cublas cufft curand cusparse cusolver cudnn cutensor nccl npp nvrtc nvtx nvTools nvml \
+        CUBLAS_ CUFFT_ CURAND_ CUSPARSE_",
+    ),
+    ("cooperative groups", "cooperative_groups/"),
+    ("the runtime API", "cuda"),
+    ("the driver API", "cu CU"),
+];
+
+const SIGNS: [&str; 5] =
+    ["undeclared identifier", "unknown type name", "no template named", "file not found", "incomplete type"];
+
+fn belongs(name: &str, start: &str) -> bool {
+    let Some(rest) = name.strip_prefix(start) else { return false };
+    let next = rest.chars().next();
+    match start {
+        // Users' own names start like these too: `cuda_helper.h`, `current`, `halfway`.
+        "cuda" | "cu" => next.is_some_and(|it| it.is_ascii_uppercase()),
+        "CU" => next.is_some_and(|it| it.is_ascii_lowercase() || it == '_'),
+        "half" | "texture" | "surface" | "thrust" | "cub" => matches!(next, None | Some('/' | '2')),
+        "texture_" | "surface_" => rest.ends_with("types.h") || rest.ends_with("functions.h"),
+        _ => true,
+    }
+}
+
+/// Our diagnostic in place of Clang's, if that is about a name of CUDA's.
+pub fn explain(error: &Diagnostic) -> Option<Diagnostic> {
+    let name = error.message.split('\'').nth(1)?.trim_start_matches("struct ");
+    SIGNS.iter().find(|sign| error.message.contains(*sign))?;
+    let (part, _) = PARTS.iter().find(|(_, starts)| starts.split_whitespace().any(|start| belongs(name, start)))?;
+    Some(Diagnostic::new(Code::MissingPart, format!("clport does not have `{name}` ({part})"), error.location.clone()))
+}
