@@ -8,6 +8,7 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Basic/SourceManager.h>
+#include <deque>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 
@@ -40,15 +41,28 @@ template <class... Parts> Json tuple(Parts &&...parts)
     return all;
 }
 
-// Clang's JSON objects take kilobytes each and are copied as arrays grow, so what is finished is kept as text: a
-// string that starts with this mark, which `text` never gives.
-constexpr llvm::StringLiteral finished = "\uffff";
+// LLVM's JSON objects take kilobytes each, and its arrays copy what they hold as they grow. So a variant's fields
+// are put aside, and a short string stands for them: this mark, which `text` never gives, and their number.
+constexpr llvm::StringLiteral variantMark = "\uffff";
+inline std::deque<std::pair<const char *, Json>> variants;
+
+// A variant of a Rust enum with its fields.
+template <class... Parts> Json variant(const char *name, Parts &&...parts)
+{
+    if constexpr (sizeof...(Parts) == 1)
+        variants.emplace_back(name, Json(std::forward<Parts>(parts)...));
+    else
+        variants.emplace_back(name, tuple(std::forward<Parts>(parts)...));
+    return (variantMark + Twine(variants.size() - 1)).str();
+}
 
 inline void write(llvm::raw_ostream &out, const Json &it)
 {
     llvm::ListSeparator comma(",");
-    if (auto string = it.getAsString(); string && string->consume_front(finished)) {
-        out << *string;
+    if (auto string = it.getAsString(); string && string->consume_front(variantMark)) {
+        const auto &[name, fields] = variants[std::stoul(string->str())];
+        write(out << "{\"" << name << "\":", fields);
+        out << '}';
     } else if (const Array *array = it.getAsArray()) {
         out << '[';
         for (const Json &each : *array)
@@ -62,19 +76,6 @@ inline void write(llvm::raw_ostream &out, const Json &it)
     } else {
         out << it;
     }
-}
-
-// A variant of a Rust enum with its fields.
-template <class... Parts> Json variant(const char *name, Parts &&...parts)
-{
-    std::string result = (finished + "{\"" + name + "\":").str();
-    llvm::raw_string_ostream out(result);
-    if constexpr (sizeof...(Parts) == 1)
-        write(out, Json(std::forward<Parts>(parts)...));
-    else
-        write(out, tuple(std::forward<Parts>(parts)...));
-    out << '}';
-    return result;
 }
 
 // The text after `prefix` in one of the annotations with which our headers describe a declaration.

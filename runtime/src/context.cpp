@@ -95,8 +95,8 @@ cudaError_t cudaDeviceReset()
             // It has been reported, and a reset is how a program gets past it.
         }
         context.streams.clear();
+        forget_heap(context);
         context.memory.release_all();
-        context.heap = nullptr;
         context.settings = {};
         context.resets++;
         set_sticky_error(cudaSuccess);

@@ -49,6 +49,7 @@ void drain_log(Context &context, Allocation &log);
 
 // heap.cpp
 Allocation &device_heap(Context &context);
+void forget_heap(Context &context);
 void warn_if_heap_ran_out(Context &context);
 
 } // namespace clport::runtime

@@ -1,6 +1,10 @@
 // Lays out the heap that clport/heap.clh allocates from. There is one for the whole process.
 #include "context.h"
 
+#include <atomic>
+#include <signal.h>
+#include <unistd.h>
+
 namespace clport::runtime
 {
 namespace
@@ -12,7 +16,36 @@ struct HeapHeader {
 };
 constexpr size_t UNIT_BYTES = 16, UNIT_MULTIPLE = 128;
 
+// On a CPU, a kernel that uses the null from a full heap crashes the process before anything can be reported.
+std::atomic<const volatile HeapHeader *> watched;
+struct sigaction earlier_action;
+
+void explain_crash(int)
+{
+    static const char message[] = "clport: a kernel crashed after malloc or new found the device heap full.\n"
+                                  "  Raise it with cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes).\n";
+    const volatile HeapHeader *header = watched.exchange(nullptr);
+    [[maybe_unused]] const bool is_told = header && header->exhausted && write(2, message, sizeof message - 1) > 0;
+    // The access is tried again on return, and then meets the earlier action.
+    sigaction(SIGSEGV, &earlier_action, nullptr);
+}
+
+void watch(const Allocation &heap)
+{
+    struct sigaction action = {}, earlier;
+    action.sa_handler = explain_crash;
+    watched = reinterpret_cast<const HeapHeader *>(heap.start);
+    if (sigaction(SIGSEGV, &action, &earlier) == 0 && earlier.sa_handler != explain_crash)
+        earlier_action = earlier;
+}
+
 } // namespace
+
+void forget_heap(Context &context)
+{
+    watched = nullptr;
+    context.heap = nullptr;
+}
 
 Allocation &device_heap(Context &context)
 {
@@ -30,6 +63,8 @@ Allocation &device_heap(Context &context)
     const HeapHeader header = {static_cast<cl_uint>(units), 0, 0, 0};
     context.service.clear(heap->place(), bookkeeping);
     context.service.write(heap->place(), &header, sizeof header);
+    if (context.device.cpu && context.device.svm)
+        watch(*heap);
     return *(context.heap = heap);
 }
 

@@ -49,7 +49,7 @@ pub fn rewrite(views: &[View], table: Option<&Table>, purpose: Purpose) -> Resul
         |path: &str| if purpose == Purpose::Port { new_name(path, path == main, &paths) } else { path.into() };
     let has_fragments = files.values().any(|(bytes, _)| launches::has_fragment(bytes));
     let kept = device_code::kept_names(views, table.map(Table::variables).unwrap_or_default());
-    let mut problems = Vec::new();
+    let mut problems = table.map(|it| it.twins(views[0].source)).unwrap_or_default();
     for view in views {
         let mut all: Vec<TokenEdit> = device_code::edits(view, &kept, purpose);
         all.extend(view.host.lambdas.iter().flat_map(|lambda| lambdas::edits(view.source, lambda, &mut problems)));

@@ -1,9 +1,10 @@
 //! The table at the end of a host file, which leads the runtime from functions and variables to their OpenCL twins.
 
 use crate::View;
+use clport_diagnostics::{Code, Diagnostic};
 use clport_lower::{Hidden, Interface, Lowered};
 use clport_print::OpenClProgram;
-use clport_tree::{Global, Storage};
+use clport_tree::{Function, Global, Source, Storage};
 use std::collections::{BTreeSet, HashSet};
 
 /// The version of `CLPORT_PROGRAM` that tables are written for.
@@ -20,6 +21,20 @@ impl Table<'_> {
     /// The variables that the table names.
     pub(crate) fn variables(&self) -> HashSet<String> {
         self.lowered.buffers.iter().map(|id| self.lowered.program[*id].name.text.clone()).collect()
+    }
+
+    /// Kernels that host code cannot tell apart, because the lambdas that they take have the same stand-in.
+    pub(crate) fn twins(&self, source: &Source) -> Vec<Diagnostic> {
+        let mut seen = HashSet::new();
+        let kernels = self.lowered.kernels.iter().map(|it| &self.lowered.program[it.kernel]);
+        let twin = |it: &Function| {
+            let message = format!(
+                "`{}` takes a lambda from a generic lambda, or from a template with unnamed parameters",
+                it.name.text
+            );
+            Diagnostic::new(Code::HostCode, message, it.span.map(|span| source.locate(span)))
+        };
+        kernels.filter(|it| it.host.as_ref().is_some_and(|host| !seen.insert(host))).map(twin).collect()
     }
 
     pub(crate) fn text(&self, views: &[View], kept: &HashSet<String>) -> String {

@@ -90,6 +90,7 @@ fn run(mut original: Program, warnings: &mut Vec<Problem>) -> Result<Lowered, Ve
         }
     };
     verify::run(&program, Stage::Spaces)?;
+    kernel::shifts::run(&mut program);
     kernel::messages::run(&mut program);
     memory::accesses::run(&mut program);
     tidy::run(&mut program);

@@ -120,6 +120,7 @@ impl Tidier<'_> {
 
     /// Moves out the generated steps that an expression always takes, as far as nothing is in their way.
     fn hoist(&self, expr: &mut Expr, obstacle: &mut Obstacle, before: &mut Vec<Stmt>) {
+        let has_steps = expr.any(|it| it.span.is_none() && matches!(it.kind, ExprKind::Binary(Binary::Comma, ..)));
         match &mut expr.kind {
             _ if *obstacle == Obstacle::Writes => return,
             ExprKind::Binary(Binary::Comma, first, second)
@@ -131,6 +132,7 @@ impl Tidier<'_> {
             }
             ExprKind::Integer(_) | ExprKind::Real(_) | ExprKind::Enumerator(..) | ExprKind::ThreadIndex(..) => return,
             ExprKind::AddressOf(place) if place.as_local().is_some() => return,
+            _ if !has_steps => {}
             ExprKind::Assign(_, _, first)
             | ExprKind::Conditional(first, ..)
             | ExprKind::Binary(Binary::And | Binary::Or | Binary::Comma, first, _) => {

@@ -1,9 +1,11 @@
-//! The passes about a kernel as a whole: what it tells the host, how its threads meet, and what it is given.
+//! The passes about how a kernel runs: its arithmetic, what it tells the host, how its threads meet, and what it is
+//! given.
 
 pub mod barriers;
 mod flags;
 pub mod interface;
 pub mod messages;
+pub mod shifts;
 mod uniformity;
 
 use clport_tree::{Expr, ExprKind};
