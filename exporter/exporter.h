@@ -191,6 +191,8 @@ private:
     bool *namesTarget = nullptr;
     // Expressions that stand for a value that is already written.
     std::map<const Expr *, Json> known;
+    // Where `continue` goes in the loop at hand, if that is not where C takes it.
+    std::string continueLabel;
     unsigned arrayRank = 0;
     unsigned depth = 0;
 };

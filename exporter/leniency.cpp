@@ -122,6 +122,15 @@ bool isTolerated(const Diagnostic &diagnostic)
     case diag::err_pragma_loop_precedes_nonloop:
     case diag::err_pragma_loop_compatibility:
         return true;
+    case diag::err_ref_bad_target:
+        // Clang may finish a library class's virtual table while it is in a lambda, and blame the lambda for the
+        // destructor in it. One that device code really calls is found later, as undefined.
+        for (unsigned at = 0; at < diagnostic.getNumArgs(); at++)
+            if (diagnostic.getArgKind(at) == DiagnosticsEngine::ak_nameddecl)
+                if (const auto *callee =
+                        dyn_cast<CXXDestructorDecl>(reinterpret_cast<const NamedDecl *>(diagnostic.getRawArg(at))))
+                    return callee->isVirtual() && diagnostic.getSourceManager().isInSystemHeader(callee->getLocation());
+        return false;
     case diag::err_cuda_nonstatic_constdev: {
         // `__device__ __shared__` on a local variable.
         const SourceManager &manager = diagnostic.getSourceManager();

@@ -1,6 +1,8 @@
 // Statements. A declaration in a condition moves into a block around its statement, as the standard defines it.
 #include "exporter.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace exporter
 {
 namespace
@@ -89,7 +91,7 @@ void Exporter::append(const Stmt *it, Array &all)
     case Stmt::BreakStmtClass:
         return add("Break");
     case Stmt::ContinueStmtClass:
-        return add("Continue");
+        return add(continueLabel.empty() ? Json("Continue") : variant("Goto", text(continueLabel)));
     case Stmt::ReturnStmtClass: {
         const auto *exit = llvm::cast<ReturnStmt>(it);
         const VarDecl *named = exit->getNRVOCandidate();
@@ -177,6 +179,7 @@ void Exporter::declare(const DeclStmt *statement, Array &all)
 
 Json Exporter::loop(const Stmt *it, Json unroll)
 {
+    llvm::SaveAndRestore inner(continueLabel, std::string());
     Json span = sources.span(it->getSourceRange());
     auto make = [&](const char *form, Json start, const Expr *condition, const Expr *step, Json body) {
         Json test = condition ? expr(condition) : nullptr, next = step ? expr(step) : nullptr;
@@ -193,18 +196,18 @@ Json Exporter::loop(const Stmt *it, Json unroll)
         Json braces = isa<CompoundStmt>(body) ? sources.span(body->getSourceRange()) : nullptr;
         return tuple(variant("Block", std::move(all)), std::move(braces));
     };
-    auto tested = [&](const VarDecl *decl, const Expr *condition, const Stmt *body) {
+    auto tested = [&](const VarDecl *decl, const Expr *condition) {
         Array all;
         declare(decl, all);
         Json fails = node(variant("Unary", "!", expr(condition)), context.BoolTy);
         all.push_back(made(variant("If", std::move(fails), made("Break"), nullptr)));
-        return prefixed(std::move(all), body);
+        return all;
     };
     if (const auto *repeat = dyn_cast<DoStmt>(it))
         return make("Do", nullptr, repeat->getCond(), nullptr, stmt(repeat->getBody()));
     if (const auto *repeat = dyn_cast<WhileStmt>(it)) {
         if (const VarDecl *decl = repeat->getConditionVariable())
-            return make("For", nullptr, nullptr, nullptr, tested(decl, repeat->getCond(), repeat->getBody()));
+            return make("For", nullptr, nullptr, nullptr, prefixed(tested(decl, repeat->getCond()), repeat->getBody()));
         return make("While", nullptr, repeat->getCond(), nullptr, stmt(repeat->getBody()));
     }
     Array first;
@@ -215,27 +218,16 @@ Json Exporter::loop(const Stmt *it, Json unroll)
         const VarDecl *decl = repeat->getConditionVariable();
         if (!decl)
             return make("For", std::move(start), repeat->getCond(), repeat->getInc(), stmt(repeat->getBody()));
-        if (repeat->getInc()) {
-            // The step sees the variable, so it is declared before the loop and gets its value in the condition.
-            if (!decl->getType()->isScalarType())
-                return made(
-                    variant("Expr", unsupported("an object declared in the condition of `for`", repeat->getCond())));
-            QualType plain = decl->getType().getUnqualifiedType();
-            unsigned id = local(decl);
-            (*locals.entries[id].getAsObject())["ty"] = type(plain);
-            Json given =
-                node(variant("Assign", nullptr, node(variant("Local", id), plain), expr(decl->getInit())), plain);
-            known.try_emplace(repeat->getCond(), after(std::move(given), expr(repeat->getCond()), context.BoolTy));
-            Json rest = make("For", nullptr, repeat->getCond(), repeat->getInc(), stmt(repeat->getBody()));
-            known.erase(repeat->getCond());
-            Array all;
-            if (start != nullptr)
-                all.push_back(std::move(start));
-            all.push_back(made(variant("Declare", tuple(tuple(id, nullptr)))));
-            all.push_back(std::move(rest));
-            return made(variant("Block", std::move(all)));
-        }
-        return make("For", std::move(start), nullptr, nullptr, tested(decl, repeat->getCond(), repeat->getBody()));
+        if (!repeat->getInc())
+            return make("For", std::move(start), nullptr, nullptr,
+                        prefixed(tested(decl, repeat->getCond()), repeat->getBody()));
+        // The step sees the variable, so it moves to the end of the body, where `continue` then goes.
+        Array turn = tested(decl, repeat->getCond());
+        continueLabel = "next_" + decl->getNameAsString() + "_" + std::to_string(local(decl));
+        turn.push_back(stmt(repeat->getBody()));
+        turn.push_back(made(variant("Label", text(continueLabel))));
+        append(repeat->getInc(), turn);
+        return make("For", std::move(start), nullptr, nullptr, made(variant("Block", std::move(turn))));
     }
     const auto *range = llvm::cast<CXXForRangeStmt>(it);
     if (range->getInit())

@@ -50,7 +50,7 @@ struct Message {
 }
 
 pub fn parse(toolchain: &Toolchain, source: &Path, options: &Options, side: Side) -> Result<Unit, Vec<Diagnostic>> {
-    let answer = export(toolchain, source, options, side, "export").map_err(|failure| vec![failure])?;
+    let answer = export(toolchain, source, options, side, "export")?;
     answer.unit.map_or_else(|| Err(diagnostics(&answer.errors)), with_text)
 }
 
@@ -74,7 +74,7 @@ fn export(
     options: &Options,
     side: Side,
     mode: &str,
-) -> Result<Answer, Diagnostic> {
+) -> Result<Answer, Vec<Diagnostic>> {
     let export = |prelude: [OsString; 2]| {
         let mut words = vec![mode.into()];
         words.extend(arguments::common(toolchain, options, side));
@@ -100,25 +100,25 @@ fn export(
 fn with_text(mut unit: Unit) -> Result<Unit, Vec<Diagnostic>> {
     for file in &mut unit.source.files {
         let path = to_path(&file.path);
-        file.bytes = std::fs::read(&path).map_err(|error| vec![failure(format!("{}: {error}", path.display()))])?;
+        file.bytes = std::fs::read(&path).map_err(|error| failure(format!("{}: {error}", path.display())))?;
     }
     match unit.source.tokens.iter().find(|token| token.end > unit.source.files[token.file].bytes.len()) {
-        Some(token) => Err(vec![failure(format!("{} changed while it was read", unit.source.files[token.file].path))]),
+        Some(token) => Err(failure(format!("{} changed while it was read", unit.source.files[token.file].path))),
         None => Ok(unit),
     }
 }
 
-fn failure(message: String) -> Diagnostic {
-    Diagnostic::new(Code::ParserFailed, message, None)
+fn failure(message: String) -> Vec<Diagnostic> {
+    vec![Diagnostic::new(Code::ParserFailed, message, None)]
 }
 
-fn run(toolchain: &Toolchain, words: &[OsString]) -> Result<Answer, Diagnostic> {
+fn run(toolchain: &Toolchain, words: &[OsString]) -> Result<Answer, Vec<Diagnostic>> {
     let output = Command::new(&toolchain.exporter).args(words).stdin(Stdio::null()).output();
     let output = output.map_err(|error| failure(format!("cannot start {}: {error}", toolchain.exporter.display())))?;
     if !output.status.success() {
-        let mut diagnostic = failure(format!("the parser ended with {}", output.status));
-        diagnostic.notes = String::from_utf8_lossy(&output.stderr).lines().take(5).map(Into::into).collect();
-        return Err(diagnostic);
+        let mut problems = failure(format!("the parser ended with {}", output.status));
+        problems[0].notes = String::from_utf8_lossy(&output.stderr).lines().take(5).map(Into::into).collect();
+        return Err(problems);
     }
     let mut reader = serde_json::Deserializer::from_slice(&output.stdout);
     reader.disable_recursion_limit();

@@ -38,6 +38,10 @@ pub fn run(program: &mut Program) {
                 let ty = pointer.ty.clone();
                 **pointer = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(pointer.without_parens().clone())), ty);
             }
+            // To C, pointers to arrays or pointers that differ in `const` have only `void *` in common.
+            ExprKind::Conditional(_, yes, no) if expr.ty.is_pointer() && (expr.ty.target().is_array() || expr.ty.target().is_pointer()) => {
+                [yes, no].into_iter().for_each(|arm| **arm = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(arm.take())), expr.ty.clone()))
+            }
             ExprKind::Container(base, index) => {
                 let offset = expr.ty.target().as_record().map_or(0, |id| program[id].fields[*index].offset / 8);
                 *expr = moved(base.take(), Binary::Sub, offset, expr.ty.clone());
@@ -74,13 +78,12 @@ fn space_of(program: &Program, place: &Expr) -> Space {
 
 fn component(program: &Program, place: &mut Expr, needs_address: bool) {
     let space = space_of(program, place);
+    let is_vector = |ty: &Type| ty.as_record().is_some_and(|id| program[id].vector.is_some());
     match &mut place.kind {
         ExprKind::Paren(inner) => component(program, inner, needs_address),
-        ExprKind::Member(vector, index) if needs_address || space != Space::Private => {
-            if vector.ty.as_record().is_some_and(|id| program[id].vector.is_some()) {
-                let whole = address_in(vector.take(), space);
-                *place = whole.cast(place.ty.clone().pointer_in(space)).index(Expr::int(*index as u64));
-            }
+        ExprKind::Member(vector, index) if (needs_address || space != Space::Private) && is_vector(&vector.ty) => {
+            let whole = address_in(vector.take(), space);
+            *place = whole.cast(place.ty.clone().pointer_in(space)).index(Expr::int(*index as u64));
         }
         _ => {}
     }

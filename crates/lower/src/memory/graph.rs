@@ -163,11 +163,11 @@ impl Graph {
                 self.equate(*x, *y);
                 self.link(program, a.element(), b.element());
             }
-            (TypeKind::Record(x), TypeKind::Record(y)) if self.originals[x.0] == self.originals[y.0] => {
-                if self.records.join(x.0, y.0).is_some() {
-                    for (a, b) in program[*x].fields.iter().zip(&program[*y].fields) {
-                        self.unify(program, &a.ty, &b.ty);
-                    }
+            (TypeKind::Record(x), TypeKind::Record(y))
+                if self.originals[x.0] == self.originals[y.0] && self.records.join(x.0, y.0).is_some() =>
+            {
+                for (a, b) in program[*x].fields.iter().zip(&program[*y].fields) {
+                    self.unify(program, &a.ty, &b.ty);
                 }
             }
             _ => {}

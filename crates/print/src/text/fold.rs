@@ -23,6 +23,9 @@ enum Part {
 /// `None` leaves the source as it is.
 type Edit = ((Site, Part), Option<String>);
 
+/// What the uses of a macro want at one place, and how many want each.
+type Tally = Vec<(Option<String>, usize)>;
+
 /// An invocation in an item.
 pub struct Invocation {
     file: usize,
@@ -39,7 +42,7 @@ pub struct Folder<'a> {
     readings: &'a Readings,
     /// The identifiers of the output, none of which may be a macro there.
     identifiers: HashSet<&'a str>,
-    votes: BTreeMap<(Site, Part), Vec<(Option<String>, usize)>>,
+    votes: BTreeMap<(Site, Part), Tally>,
     /// The macros as the output defines them, and the text of those that changed.
     edited: Vec<Macro>,
     texts: HashMap<usize, String>,
@@ -207,8 +210,7 @@ impl<'a> Folder<'a> {
 
     /// Counts the votes, and edits the definitions.
     pub fn settle(&mut self) {
-        let winner =
-            |tally: &Vec<(Option<String>, usize)>| tally.iter().rev().max_by_key(|it| it.1).and_then(|it| it.0.clone());
+        let winner = |tally: &Tally| tally.iter().rev().max_by_key(|it| it.1).and_then(|it| it.0.clone());
         let edits: Vec<Edit> =
             self.votes.iter().map(|(key, tally)| (*key, winner(tally))).filter(|it| it.1.is_some()).collect();
         for group in edits.chunk_by(|a, b| a.0.0.within == b.0.0.within) {

@@ -259,10 +259,10 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
         let is_faithful = first == 0 && is_like(head, unit.tokens.start);
         let is_closer = matches!(head.text.as_str(), "," | ")" | ";") && !is_faithful;
         let is_seam = !matches!(head.gap, Gap::Line(_))
-            && (is_after_gap || is_closer || !breaks && !(is_faithful && was_faithful));
+            && (is_after_gap || is_closer || !(breaks || is_faithful && was_faithful));
         was_faithful =
             unit.words.after.is_empty() && atoms.len() == first + 1 && is_like(&atoms[first], unit.tokens.end - 1);
-        if page.text.is_empty() && is_blank || is_blank && is_seam {
+        if is_blank && (page.text.is_empty() || is_seam) {
             page.put(head, None);
         } else if let (Gap::Line(depth), true) = (head.gap, plan.is_rebuilt) {
             let margin = format!("\n{}", INDENT.repeat(depth));

@@ -30,8 +30,8 @@ impl Layout {
         declared.sort_by_key(|&at| record.fields[at].offset);
         let align = |at: usize| program.align_of(&record.fields[at].ty);
         let natural = declared.iter().map(|&at| align(at)).max().unwrap_or(1);
-        let is_packed =
-            natural > record.align || declared.iter().any(|&at| record.fields[at].offset / 8 % align(at) != 0);
+        let is_packed = natural > record.align
+            || declared.iter().any(|&at| !(record.fields[at].offset / 8).is_multiple_of(align(at)));
         let (mut slots, mut end) = (Vec::new(), 0u64);
         for at in declared {
             let offset = record.fields[at].offset / 8;
