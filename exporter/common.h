@@ -88,6 +88,8 @@ inline std::optional<StringRef> annotation(const Decl *decl, StringRef prefix)
     return std::nullopt;
 }
 
+inline bool isShared(const Decl *decl) { return decl->hasAttr<CUDASharedAttr>() || annotation(decl, "clport_shared"); }
+
 template <class Attribute> bool hasWritten(const Decl *decl)
 {
     return llvm::any_of(decl->specific_attrs<Attribute>(), [](const Attr *it) { return !it->isImplicit(); });

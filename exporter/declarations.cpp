@@ -243,25 +243,25 @@ unsigned Exporter::global(const VarDecl *any)
         bool isFixed = element.isConstQualified() && !(object && object->hasMutableFields());
         const VarDecl *initialized = nullptr;
         const Expr *init = decl->getAnyInitializer(initialized);
-        bool isShared = decl->hasAttr<CUDASharedAttr>();
+        bool shared = isShared(decl);
         Object result{{"name", name(decl)}, {"ty", type(decl->getType())}};
-        result["storage"] = isShared          ? (decl->hasExternalStorage() ? "DynamicShared" : "Shared")
+        result["storage"] = shared            ? (decl->hasExternalStorage() ? "DynamicShared" : "Shared")
                             : isFixed && init ? "ReadOnly"
                             : hasWritten<CUDAConstantAttr>(decl) ? "Constant"
                                                                  : "Device";
         result["bounds"] = bounds(decl);
         result["span"] = sources.wholeSpan(decl->getSourceRange(), true);
-        result["undefined"] = !isShared && !init && !decl->getDefinition();
+        result["undefined"] = !shared && !init && !decl->getDefinition();
         if (decl->getMaxAlignment())
             result["align"] = decl->getMaxAlignment() / 8;
-        if (!isShared && decl->isFileVarDecl() && !decl->isStaticDataMember() && sources.isUser(decl->getLocation()))
+        if (!shared && decl->isFileVarDecl() && !decl->isStaticDataMember() && sources.isUser(decl->getLocation()))
             result["host"] = tuple(text(hostPath(decl)), nullptr);
         const auto *construction = dyn_cast_or_null<CXXConstructExpr>(init);
         // CUDA allows a constructor here only if it is constant or empty.
-        const APValue *number = init && !isShared ? initialized->evaluateValue() : nullptr;
+        const APValue *number = init && !shared ? initialized->evaluateValue() : nullptr;
         if (number)
             result["value"] = tuple(literal(*number, decl->getType(), nullptr), written(init, false));
-        else if (init && !isShared && !(construction && construction->getNumArgs() == 0))
+        else if (init && !shared && !(construction && construction->getNumArgs() == 0))
             result["value"] = tuple(unsupported("a static variable whose value is not constant", init), nullptr);
         return result;
     });

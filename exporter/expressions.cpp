@@ -188,6 +188,8 @@ Json Exporter::reference(const ValueDecl *decl, const Expr *it)
         size_t index = std::distance(owner->enumerator_begin(), llvm::find(owner->enumerators(), enumerator));
         return node(variant("Enumerator", enumeration(owner), index), it->getType(), it);
     }
+    if (isShared(decl))
+        return node(variant("Global", global(llvm::cast<VarDecl>(decl))), decl->getType(), it);
     if (current && isLambdaCallOperator(current)) {
         llvm::DenseMap<const ValueDecl *, FieldDecl *> captures;
         FieldDecl *unused = nullptr;

@@ -3,7 +3,10 @@
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
 
 namespace exporter
 {
@@ -69,7 +72,7 @@ std::string patch(const std::string &source)
 class PatchedFile : public llvm::vfs::File
 {
 public:
-    explicit PatchedFile(std::unique_ptr<File> real) : real(std::move(real)) {}
+    PatchedFile(std::unique_ptr<File> real, const Repairs::Places &places) : real(std::move(real)), places(places) {}
     llvm::ErrorOr<llvm::vfs::Status> status() override { return real->status(); }
     std::error_code close() override { return real->close(); }
 
@@ -81,30 +84,80 @@ public:
         bool isPrecompiled = bytes.starts_with("CPCH");
         if (isPrecompiled || !(bytes.contains("<< ") || bytes.contains(">> >") || bytes.contains("__shared__")))
             return buffer;
-        return llvm::MemoryBuffer::getMemBufferCopy(patch(bytes.str()), name);
+        std::string patched = patch(bytes.str());
+        for (auto [file, offset] : places)
+            if (auto facts = status(); facts && facts->getUniqueID() == file)
+                patched.replace(offset, strlen("__shared__"), "__Shared__");
+        return llvm::MemoryBuffer::getMemBufferCopy(patched, name);
     }
 
 private:
     std::unique_ptr<File> real;
+    const Repairs::Places &places;
 };
 
 class PatchedFiles : public llvm::vfs::ProxyFileSystem
 {
 public:
-    PatchedFiles() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+    explicit PatchedFiles(Repairs::Places places)
+        : ProxyFileSystem(llvm::vfs::getRealFileSystem()), places(std::move(places))
+    {
+    }
 
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &path) override
     {
         auto file = ProxyFileSystem::openFileForRead(path);
         if (!file)
             return file;
-        return std::unique_ptr<llvm::vfs::File>(std::make_unique<PatchedFile>(std::move(*file)));
+        return std::unique_ptr<llvm::vfs::File>(std::make_unique<PatchedFile>(std::move(*file), places));
     }
+
+private:
+    Repairs::Places places;
 };
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> patchedFiles() { return llvm::makeIntrusiveRefCnt<PatchedFiles>(); }
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Repairs::files() const
+{
+    return llvm::makeIntrusiveRefCnt<PatchedFiles>(sharedObjects);
+}
+
+void Repairs::learn(const Diagnostic &diagnostic)
+{
+    unsigned id = diagnostic.getID();
+    if (id != diag::err_shared_var_init && id != diag::err_cuda_ovl_target &&
+        id != diag::err_member_decl_does_not_match)
+        return;
+    const SourceManager &manager = diagnostic.getSourceManager();
+    auto [file, offset] = manager.getDecomposedSpellingLoc(diagnostic.getLocation());
+    StringRef bytes = manager.getBufferData(file), before = bytes.take_front(offset);
+    size_t keyword = before.rfind("__shared__");
+    auto entry = manager.getFileEntryRefForID(file);
+    if (id != diag::err_shared_var_init)
+        disagreeing.insert(
+            bytes.drop_front(offset).take_while([](char it) { return llvm::isAlnum(it) || it == '_'; }).str());
+    // A value that the user wrote is an error for nvcc too.
+    else if (entry && keyword != StringRef::npos && !bytes.slice(keyword, bytes.find(';', offset)).contains('=') &&
+             !before.drop_front(keyword).contains(';'))
+        sharedObjects.emplace(entry->getUniqueID(), keyword);
+}
+
+void Repairs::see(const Token &token, CompilerInstance &compiler)
+{
+    // The parser acts on a declarator once it has seen the token that ends it.
+    if (state == Ending) {
+        compiler.getSema().CUDA().PopForceHostDevice();
+        state = Idle;
+    }
+    if (state == Forcing && token.isOneOf(tok::l_brace, tok::semi))
+        state = Ending;
+    if (state == Idle && !disagreeing.empty() && !token.isAnnotation() && token.getIdentifierInfo() &&
+        disagreeing.count(token.getIdentifierInfo()->getName().str())) {
+        compiler.getSema().CUDA().PushForceHostDevice();
+        state = Forcing;
+    }
+}
 
 void shareGuides(Decl *decl)
 {
@@ -125,11 +178,14 @@ bool isTolerated(const Diagnostic &diagnostic)
     case diag::err_ref_bad_target:
         // Clang may finish a library class's virtual table while it is in a lambda, and blame the lambda for the
         // destructor in it. One that device code really calls is found later, as undefined.
-        for (unsigned at = 0; at < diagnostic.getNumArgs(); at++)
-            if (diagnostic.getArgKind(at) == DiagnosticsEngine::ak_nameddecl)
-                if (const auto *callee =
-                        dyn_cast<CXXDestructorDecl>(reinterpret_cast<const NamedDecl *>(diagnostic.getRawArg(at))))
-                    return callee->isVirtual() && diagnostic.getSourceManager().isInSystemHeader(callee->getLocation());
+        for (unsigned at = 0; at < diagnostic.getNumArgs(); at++) {
+            if (diagnostic.getArgKind(at) != DiagnosticsEngine::ak_nameddecl)
+                continue;
+            const auto *used = reinterpret_cast<const NamedDecl *>(diagnostic.getRawArg(at));
+            const auto *callee = dyn_cast<CXXDestructorDecl>(used);
+            return isShared(used) || (callee && callee->isVirtual() &&
+                                      diagnostic.getSourceManager().isInSystemHeader(callee->getLocation()));
+        }
         return false;
     case diag::err_cuda_nonstatic_constdev: {
         // `__device__ __shared__` on a local variable.

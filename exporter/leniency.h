@@ -2,18 +2,40 @@
 #pragma once
 
 #include <llvm/Support/VirtualFileSystem.h>
+#include <set>
 
 namespace clang
 {
+class CompilerInstance;
 class Decl;
 class Diagnostic;
+class Token;
 } // namespace clang
 
 namespace exporter
 {
 
-// The real files, as patched in memory.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> patchedFiles();
+// What one parse's errors teach the next.
+class Repairs
+{
+public:
+    void learn(const clang::Diagnostic &);
+    size_t count() const { return sharedObjects.size() + disagreeing.size(); }
+
+    // The real files, as patched in memory.
+    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files() const;
+    // Must see each token just before the parser does.
+    void see(const clang::Token &, clang::CompilerInstance &);
+
+    // The `__shared__` of each object with a constructor, which nvcc does not run and Clang does not allow.
+    using Places = std::set<std::pair<llvm::sys::fs::UniqueID, size_t>>;
+
+private:
+    Places sharedObjects;
+    // The functions whose declarations differ in `__host__` and `__device__`. All of them get both.
+    std::set<std::string> disagreeing;
+    enum { Idle, Forcing, Ending } state = Idle;
+};
 
 // Whether nvcc has no such error, and Clang's tree is right in spite of it.
 bool isTolerated(const clang::Diagnostic &);

@@ -35,6 +35,7 @@ public:
             return;
         if (level != DiagnosticsEngine::Note)
             all.push_back(Array());
+        repairs.learn(diagnostic);
         SmallString<128> message;
         diagnostic.FormatDiagnostic(message);
         Object entry{{"message", text(message)}};
@@ -53,6 +54,7 @@ public:
     // Each error is a list: itself, then its notes.
     Array all;
     bool areIgnored = false;
+    Repairs repairs;
 
 private:
     bool wantsNotes = false;
@@ -68,9 +70,13 @@ struct MissingHeaders : PPCallbacks {
 class Consumer : public ASTConsumer
 {
 public:
-    Consumer(Preprocessor &preprocessor, const Errors &errors, Json &unit)
-        : sources(preprocessor), errors(errors), unit(unit)
+    Consumer(CompilerInstance &compiler, Errors &errors, Json &unit)
+        : sources(compiler.getPreprocessor()), errors(errors), unit(unit)
     {
+        compiler.getPreprocessor().setTokenWatcher([&, this, repairs = errors.repairs](const Token &token) mutable {
+            sources.see(token);
+            repairs.see(token, compiler);
+        });
     }
 
     bool HandleTopLevelDecl(DeclGroupRef group) override
@@ -117,22 +123,22 @@ class PrecompileAction : public GeneratePCHAction
 class ExportAction : public ASTFrontendAction
 {
 public:
-    ExportAction(const Errors &errors, Json &unit) : errors(errors), unit(unit) {}
+    ExportAction(Errors &errors, Json &unit) : errors(errors), unit(unit) {}
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override
     {
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<MissingHeaders>(errors.areIgnored));
-        return std::make_unique<Consumer>(compiler.getPreprocessor(), errors, unit);
+        return std::make_unique<Consumer>(compiler, errors, unit);
     }
 
 private:
-    const Errors &errors;
+    Errors &errors;
     Json &unit;
 };
 
 void compile(std::vector<const char *> arguments, const char *precompiled, Errors &errors, Json &unit)
 {
-    auto files = patchedFiles();
+    auto files = errors.repairs.files();
     arguments.insert(arguments.begin(), "clang++");
     CreateInvocationOptions options;
 #if LLVM_VERSION_MAJOR >= 21
@@ -195,7 +201,11 @@ int main(int count, const char **words)
         errors.areIgnored = mode == "salvage";
         Json unit = nullptr;
         bool precompiles = mode == "precompile";
-        compile({words + 2 + precompiles, words + count}, precompiles ? words[2] : nullptr, errors, unit);
+        for (size_t known = SIZE_MAX; known != errors.repairs.count();) {
+            known = errors.repairs.count();
+            errors.all.clear();
+            compile({words + 2 + precompiles, words + count}, precompiles ? words[2] : nullptr, errors, unit);
+        }
         Object result;
         result["errors"] = std::move(errors.all);
         result["unit"] = std::move(unit);

@@ -98,6 +98,8 @@ std::string Exporter::plainName(const NamedDecl *decl)
     }
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(decl))
         return constructor->isMoveConstructor() ? "move" : constructor->isCopyConstructor() ? "copy" : "init";
+    if (const auto *method = dyn_cast<CXXMethodDecl>(decl); method && method->isMoveAssignmentOperator())
+        return "move_assign";
     if (isa<CXXDestructorDecl>(decl))
         return "destroy";
     if (const auto *conversion = dyn_cast<CXXConversionDecl>(decl))
@@ -120,6 +122,15 @@ std::string Exporter::word(QualType written)
         return word(array->getElementType()) + "_array";
     if (const TagDecl *tag = it->getAsTagDecl()) {
         std::vector<std::string> parts{plainName(tag)};
+        const auto *closure = dyn_cast<CXXRecordDecl>(tag);
+        const auto *owner = dyn_cast<FunctionDecl>(tag->getDeclContext());
+        if (closure && closure->isLambda() && owner && !holder(closure) && !isLambdaCallOperator(owner)) {
+            parts.insert(parts.begin(), plainName(owner));
+            for (const TemplateArgument &each : owner->getTemplateSpecializationArgs()
+                                                    ? owner->getTemplateSpecializationArgs()->asArray()
+                                                    : ArrayRef<TemplateArgument>())
+                words(each, parts);
+        }
         if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(tag))
             words(instance->getTemplateArgs().asArray(), parts);
         return llvm::join(parts, "_").substr(0, 60);

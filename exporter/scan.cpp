@@ -58,7 +58,9 @@ private:
             return;
         if (isKernel && isDefinition)
             kernel(decl);
-        else if (hasWritten<CUDADeviceAttr>(decl) && !decl->hasAttr<CUDAHostAttr>())
+        else if ((hasWritten<CUDADeviceAttr>(decl->getFirstDecl()) ||
+                  (hasWritten<CUDADeviceAttr>(decl) && !decl->hasAttr<CUDAHostAttr>())) &&
+                 llvm::none_of(decl->redecls(), hasWritten<CUDAHostAttr>))
             deviceFunction(decl);
     }
 
@@ -118,10 +120,10 @@ private:
 
     void variable(const VarDecl *decl)
     {
-        bool isShared = decl->hasAttr<CUDASharedAttr>();
-        if (!isShared && !hasWritten<CUDADeviceAttr>(decl) && !hasWritten<CUDAConstantAttr>(decl))
+        bool shared = isShared(decl);
+        if (!shared && !hasWritten<CUDADeviceAttr>(decl) && !hasWritten<CUDAConstantAttr>(decl))
             return;
-        if (!isShared && !decl->isTemplated() && !decl->getType()->isReferenceType() &&
+        if (!shared && !decl->isTemplated() && !decl->getType()->isReferenceType() &&
             decl->isThisDeclarationADefinition())
             exporter.global(decl);
         if (annotation(decl, "clport_managed"))

@@ -83,7 +83,6 @@ private:
 Sources::Sources(Preprocessor &preprocessor) : preprocessor(preprocessor), manager(preprocessor.getSourceManager())
 {
     preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
-    preprocessor.setTokenWatcher([this](const Token &token) { see(token); });
 }
 
 std::optional<unsigned> Sources::fileOf(SourceLocation at) const

@@ -22,6 +22,7 @@ class Sources
 {
 public:
     explicit Sources(Preprocessor &preprocessor);
+    void see(const Token &);
 
     bool isUser(SourceLocation) const;
     std::optional<unsigned> index(SourceLocation) const;
@@ -48,7 +49,6 @@ private:
     };
 
     std::optional<unsigned> fileOf(SourceLocation) const;
-    void see(const Token &);
     void use(const Token &name, const MacroInfo *);
 
     Preprocessor &preprocessor;

@@ -165,9 +165,9 @@ void Exporter::declare(const DeclStmt *statement, Array &all)
         const auto *decl = dyn_cast<VarDecl>(it);
         if (it->isInvalidDecl())
             continue;
-        if (decl && decl->hasLocalStorage())
+        if (decl && decl->hasLocalStorage() && !isShared(decl))
             declarators(decl, each);
-        else if (decl && decl->hasAttr<CUDASharedAttr>())
+        else if (decl && isShared(decl))
             statics.push_back(global(decl));
     }
     Json span = sources.wholeSpan(statement->getSourceRange(), false);

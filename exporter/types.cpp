@@ -269,7 +269,7 @@ Json Exporter::bounds(const DeclaratorDecl *decl)
     Array all;
     TypeLoc it = decl->getTypeSourceInfo() ? decl->getTypeSourceInfo()->getTypeLoc() : TypeLoc();
     const auto *variable = dyn_cast<VarDecl>(decl);
-    bool isLocal = variable && (variable->hasLocalStorage() || variable->hasAttr<CUDASharedAttr>());
+    bool isLocal = variable && (variable->hasLocalStorage() || isShared(variable));
     // The first bound of a parameter is not part of its type.
     bool skips = isa<ParmVarDecl>(decl) && it && it.getType()->isArrayType();
     for (; it && !it.getAs<FunctionTypeLoc>(); it = it.getNextTypeLoc())

@@ -8,6 +8,8 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
+// What the parser reads in place of __shared__ on an object with a constructor.
+#define __Shared__ __attribute__((annotate("clport_shared")))
 #define __constant__ __attribute__((constant))
 /* Clang has the `managed` attribute for HIP only. */
 #define __managed__ __attribute__((device, annotate("clport_managed")))

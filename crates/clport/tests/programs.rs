@@ -30,7 +30,10 @@ const PORTED: &[&str] = &[
     "core/device_printf",
     "core/launch_syntax_forms",
     "core/legacy_runtime_api",
+    "cpp/extended_lambda_host_device",
+    "cpp/kernel_templates",
     "library/host_side",
+    "own/kernel_declarations",
 ];
 
 fn main() -> ExitCode {

@@ -135,11 +135,6 @@ impl Page {
         }
         let must_break = word.is_pragma() || std::mem::replace(&mut self.after_pragma, false) || is_tall;
         self.text += trivia.unwrap_or("");
-        let is_squeezed = matches!(word.gap, Gap::Line(_))
-            && trivia == Some("")
-            && self.text.ends_with([')', ';'])
-            && word.text != "}";
-        self.text.extend(is_squeezed.then_some(' '));
         let starts_line = trivia.is_some_and(|it| it.contains('\n'));
         match word.gap {
             Gap::Line(depth) if trivia.is_none() || must_break && !starts_line => self.break_line(depth),
@@ -240,6 +235,10 @@ pub fn render(context: &mut Context, plan: &Plan, words: &[Word]) -> String {
             is_after_gap = true;
             continue;
         };
+        if pending.is_empty() && matches!(head.gap, Gap::Line(_)) && (is_after_gap || !was_faithful) && head.text != "}"
+        {
+            pending.push(' ');
+        }
         let (is_blank, breaks) = (pending.trim().is_empty(), pending.contains('\n'));
         let own_gap = atoms.get(first).map_or(head.gap, |it| it.gap);
         if let (Gap::Line(depth), true) = (own_gap, breaks && !plan.is_rebuilt)

@@ -112,7 +112,9 @@ impl Context<'_> {
             }
             let Some(at) = lexeme.directive.and_then(|offset| reading.directive_at(offset)) else {
                 let is_splice = lexeme.kind == Kind::Space && source.bytes[lexeme.start] == b'\\';
-                if !lexeme.is_token() && !is_splice && (has_comments || lexeme.kind != Kind::Comment) {
+                if is_splice {
+                    text.push('\n');
+                } else if !lexeme.is_token() && (has_comments || lexeme.kind != Kind::Comment) {
                     text += &source.text(lexeme.range());
                 }
                 continue;

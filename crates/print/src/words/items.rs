@@ -45,7 +45,11 @@ impl Printer<'_> {
         });
         self.word(")").after_name(&result, &[]);
         self.out.prototype = Some((self.out.words.len(), self.out.needs.clone()));
+        let first = self.out.words.len();
         self.line().stmt(&function.body);
+        // A constructor's initialisers and a parameter's copy have moved into the body, and must not pull it apart.
+        let open = function.body.span.map(|span| span.0);
+        self.out.words[first..].iter_mut().for_each(|word| _ = word.origin.take_if(|it| Some(*it) < open));
     }
 
     pub fn global(&mut self, id: GlobalId) {
