@@ -88,10 +88,7 @@ catalog! {
         explanation: "clport edits host code as text: a launch becomes a call, and a lambda that a kernel receives \
             becomes a list of its captures. It needs the kernel, the chevrons and the arguments of a launch together \
             in a file or in one macro, and a lambda that captures by value.",
-        example: Some(
-            "template <class F> __global__ void call(F f) { f(); }\n\
-             int main() { int n = 0; call<<<1, 1>>>([&n] __device__() { n++; }); }\n",
-        ),
+        example: Some("#define NOTHING ()\n__global__ void k() {}\nint main() { k<<<1, 1>>> NOTHING; }\n"),
     }
     DivergentBarrier = "C0401" Warning {
         title: "Some threads of a block may miss a barrier",

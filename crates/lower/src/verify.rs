@@ -31,6 +31,9 @@ fn flaw(program: &Program, function: &Function, expr: &Expr, stage: Stage) -> Op
     let lacks_space = matches!(expr.ty.kind, TypeKind::Pointer(_, Space::Unknown | Space::Variable(_)));
     match &expr.kind {
         _ if expr.ty.is_reference() => Some("a reference"),
+        Deref(pointer) if pointer.ty.target().is_pointer() != expr.ty.is_pointer() => {
+            Some("an access of the wrong type")
+        }
         Bind(_) | Temporary(..) | Construct(..) | Indeterminate | Target | Each(_) | Position(_) | Initialize(..)
         | Destroy(_) | SetClass(_) | ClassNumber(_) | Upcast(..) | Downcast(..) | New(_) | Delete(..)
         | FunctionAddress(_) | CallPointer(..) | CallVirtual(..) | Unsupported(_) => Some("a C++ expression"),

@@ -17,7 +17,7 @@ template <Way W, char C, unsigned long long Big> __global__ void stepped(int *ou
 
 struct Gain {
     int k;
-    constexpr Gain(int k) : k(k) {}
+    constexpr Gain(int k = 0) : k(k) {}
     __device__ int operator()(int v) const { return k * v; }
 };
 __device__ Gain gain(3);

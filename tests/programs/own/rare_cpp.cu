@@ -22,7 +22,7 @@ struct Square : Tag, Shape {
 };
 struct Cached { int base; mutable int hits = 0; __device__ int get() const { return base + ++hits; } };
 struct alignas(16) Line { int v = 5; };
-struct Counter { static constexpr int steps[3] = {1, 10, 100}; template <class T> static constexpr T one = T(1); };
+struct Counter { static constexpr int step(int n) { return n ? 10 * step(n - 1) : 1; } template <class T> static constexpr T one = T(1); };
 __device__ int table[4] = {5, 6, 7, 8};
 __device__ int &second = table[1];
 __device__ constexpr int operator""_k(unsigned long long n) { return 1000 * n; }
@@ -50,7 +50,7 @@ __global__ void corners(int *out)
 
     const Cached cached{t};
     cached.get();
-    *out++ = cached.get() + Counter::steps[t % 3] + Counter::one<int> + second + 2_k;
+    *out++ = cached.get() + Counter::step(t % 3) + Counter::one<int> + second + 2_k;
     *out++ = sum({t, 2, 3}) + sum({});
 
     auto [a, b, c] = std::make_tuple(t, 2.5f, 'c');

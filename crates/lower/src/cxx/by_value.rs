@@ -122,14 +122,20 @@ fn delay_copies(program: &Program, function: &mut Function, call: &mut Expr, cho
             continue;
         }
         let (is_bound, value) = match value.kind {
-            ExprKind::Bind(place) => (true, place.address()),
-            _ => (false, if is_lent { value.address() } else { value }),
+            ExprKind::Bind(place) => (true, address(*place)),
+            _ => (false, if is_lent { address(value) } else { value }),
         };
         let kept = function.temporary("argument", &value.ty);
         steps.push(kept.clone().assign(value));
         *argument = if is_lent && !is_bound { kept.dereference() } else { kept };
     }
     *call = Expr::sequence(steps).then(call.take());
+}
+
+/// The address of a place, which may still be named by a reference.
+fn address(place: Expr) -> Expr {
+    let ty = if place.ty.is_reference() { place.ty.target() } else { &place.ty }.clone().pointer();
+    Expr::new(ExprKind::AddressOf(Box::new(place)), ty)
 }
 
 /// Whether a function writes only to its own variables and through its references, and takes no address.

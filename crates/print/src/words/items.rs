@@ -22,8 +22,12 @@ impl Printer<'_> {
         let head = function.span.zip(function.name.token).map_or(0..0, |(span, name)| span.0..name);
         let says = |words: &[&str]| head.clone().any(|at| words.contains(&self.token(at)));
         let is_inline = says(&["inline", "__inline__", "__inline"]);
+        let is_local = |ty: &Type| matches!(ty.space(), Some(Space::Local | Space::Generic));
+        let takes_local = function.parameters.iter().any(|id| self.program.holds(&function[*id].ty, &is_local));
         self.phrase(match function.role {
             Role::Kernel => "__kernel",
+            // The optimiser may name a kernel's local array within a static function, on which PoCL 5 aborts.
+            _ if takes_local => "",
             // In C, an inline function that is not static needs a second definition.
             _ if is_inline => "static inline",
             _ if says(&["static"]) && function.name.owner.is_none() => "static",

@@ -1,0 +1,23 @@
+// A reference argument sees what a later argument changes, also when the callee takes it by value in the port.
+#include <stdio.h>
+
+__device__ int &first(int *all) { return all[0]; }
+__device__ int bump(int *all) { return all[0] += 10; }
+__device__ int mix(const int &a, const int &b) { return a * 1000 + b; }
+
+__global__ void order(int *out)
+{
+    int all[2] = {int(threadIdx.x), 0};
+    const int fixed[2] = {3, 4};
+    const int(&chosen)[2] = threadIdx.x ? all : fixed;
+    out[threadIdx.x] = mix(first(all), bump(all)) + 100000 * chosen[1];
+}
+
+int main()
+{
+    int *out, h[2];
+    cudaMalloc(&out, sizeof h);
+    order<<<1, 2>>>(out);
+    cudaMemcpy(h, out, sizeof h, cudaMemcpyDeviceToHost);
+    printf("%d %d\n", h[0], h[1]);
+}
