@@ -24,6 +24,8 @@ pub struct Options {
     pub unfused: bool,
     /// `-fopenmp` for the host compiler, which defines `_OPENMP`.
     pub openmp: bool,
+    /// `-dc` or `-rdc=true`: the device code is translated when it is linked with that of other files.
+    pub relocatable: bool,
 }
 
 impl Options {

@@ -157,7 +157,7 @@ mod tests {
                 bytes: text.into(),
             });
         }
-        Translation { files, warnings: Vec::new(), has_main: false }
+        Translation { files, ..Translation::default() }
     }
 
     fn plain(path: &str, is_source: bool) -> PlainFile {

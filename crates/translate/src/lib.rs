@@ -1,5 +1,8 @@
 //! One CUDA source file through the whole pipeline.
 
+pub mod project;
+pub mod summary;
+
 use clport_diagnostics::{Code, Diagnostic};
 pub use clport_frontend::{Options, Toolchain};
 use clport_frontend::{Side, parse, salvage};
@@ -31,12 +34,24 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Translation {
     pub files: Vec<File>,
     pub warnings: Vec<Diagnostic>,
     /// Whether the file defines `main`.
     pub has_main: bool,
+    /// The errors that a translation which keeps going has marked in its files.
+    pub problems: Vec<Diagnostic>,
+    pub kernels: Vec<summary::Kernel>,
+    /// For a relocatable file: its device code, for [`link`]. Such a translation has no `Kernels` file.
+    pub carried: Option<Vec<u8>>,
+}
+
+/// Makes one OpenCL program of what relocatable files carried. The result is that of a file `path`, which need not
+/// exist: a host source to compile and link with theirs, and its kernels.
+pub fn link(carried: &[&[u8]], path: &Path, purpose: Purpose) -> Result<Translation, Vec<Diagnostic>> {
+    let message = format!("{}: cannot link {} files for {purpose:?}", path.display(), carried.len());
+    Err(vec![Diagnostic::new(Code::Internal, message, None)])
 }
 
 /// Every stage recurses once for each level of nesting, of which the exporter allows 10,000.
@@ -113,5 +128,5 @@ fn run(
         files.push(File { path: origin.with_file_name(to_path(&file.name)), origin, role, bytes: encode(&file.text) });
     }
     let has_main = views.iter().any(|view| view.host.has_main);
-    Ok(Translation { files, warnings: lowered.warnings, has_main })
+    Ok(Translation { files, warnings: lowered.warnings, has_main, ..Translation::default() })
 }
