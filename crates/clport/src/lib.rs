@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod inputs;
 mod installation;
 mod loader;
 mod nvcc;

@@ -1,33 +1,26 @@
 //! `clport translate`: writes a port of one program or library.
 
 use super::plain_files;
-use super::run::as_operand;
 use crate::failure::{Failure, Outcome};
+use crate::inputs::Inputs;
 use crate::installation::Installation;
 use crate::nvcc::invocation::{Goal, Invocation, Language, Linked, OLDEST_STANDARD};
-use crate::translation::{in_parallel, translate_all};
-use crate::{nvcc, render};
+use crate::render;
+use crate::translation::{in_parallel, shown};
 use clport_port::paths::normalize;
 use clport_port::{Build, Port};
-use clport_translate::Purpose;
-use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The .cu files of one program, and any .c and .cpp files of it
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     /// The folder to write: a new or empty one, or a port that has no edits
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How the port's host code reaches the device
     #[arg(long, value_enum, default_value_t = Host::Cuda)]
     host: Host,
-    /// The flags that nvcc builds the program with
-    #[arg(last = true, value_name = "NVCC FLAG")]
-    flags: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -39,19 +32,25 @@ enum Host {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let call = invocation(&arguments)?;
+    if arguments.host == Host::Opencl {
+        return Err(Failure::wrong_call(
+            "--host opencl is not available\nuse --host cuda, whose ports need only OpenCL too",
+        ));
+    }
     clport_port::check_destination(&arguments.output)?;
     let current = std::env::current_dir().map_err(Failure::at(Path::new(".")))?;
     let installation = Installation::find()?;
     let runtime = installation.runtime();
+    let project = arguments.inputs.read(&installation)?;
+    let call = &project.call;
 
     // Both run before either's failure is passed on, so that one run shows every error.
     let plain: Vec<_> = call.sources.iter().filter(|source| source.language != Language::Cuda).collect();
-    let plain = in_parallel(&plain, |source| plain_files::gather(source, &call, &runtime.include, &current));
-    let translations = translate_all(&installation, &call.cuda_sources(), &call.options, Purpose::Port)?;
+    let plain = in_parallel(&plain, |source| plain_files::gather(source, call, &runtime.include, &current));
+    let translations = shown(project.translate(&installation))?.sources;
     let plain = plain.into_iter().collect::<Outcome<Vec<_>>>()?.concat();
 
-    let port = Port::new(translations, plain, &build(&call, &current), &runtime)?;
+    let port = Port::new(translations, plain, &build(call, &current), &runtime)?;
     port.write(&arguments.output)?;
     let folder = arguments.output.to_string_lossy();
     let folder = shlex::try_quote(&folder).unwrap_or_default();
@@ -60,36 +59,6 @@ pub fn run(arguments: Arguments) -> Outcome {
         port.name
     ));
     Ok(())
-}
-
-fn invocation(arguments: &Arguments) -> Outcome<Invocation> {
-    if arguments.host == Host::Opencl {
-        return Err(Failure::wrong_call(
-            "--host opencl is not available\nuse --host cuda, whose ports need only OpenCL too",
-        ));
-    }
-    if let Some(folder) = arguments.inputs.iter().find(|input| input.is_dir()) {
-        return Err(Failure::wrong_call(format!(
-            "{} is a folder, and translating a folder is not available\nname the program's source files, and its flags after --",
-            folder.display()
-        )));
-    }
-    let inputs = arguments.inputs.iter().map(|path| as_operand(path));
-    let mut call = nvcc::parse(&inputs.chain(arguments.flags.iter().cloned()).collect::<Vec<_>>())?;
-    call.check_inputs()?;
-    if let Some(binary) = call.linked_files().next() {
-        let help = "name its sources, or add it to the port's CMakeLists.txt afterwards";
-        return Err(Failure::wrong_call(format!(
-            "{} is already compiled, and a port holds only source\n{help}",
-            binary.display()
-        )));
-    }
-    if matches!(call.goal, Goal::Help | Goal::Version) {
-        return Err(Failure::wrong_call("--help and --version are not flags of a build\nsee `clport-nvcc --help`"));
-    }
-    let mut named = BTreeSet::new();
-    call.sources.retain(|source| named.insert(source.path.canonicalize().unwrap_or_default()));
-    Ok(call)
 }
 
 /// The flags that the port's build repeats. It holds no path outside itself, so flags with paths are left out.
