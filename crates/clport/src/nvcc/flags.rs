@@ -1,5 +1,7 @@
 //! The flags of nvcc, and what each means to clport. `clport-nvcc`, `clport run` and `clport translate` share it.
 
+use super::invocation::Goal;
+
 /// What follows a flag: after a space or `=`, or directly after a name of one letter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Takes {
@@ -11,14 +13,22 @@ pub enum Takes {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
-    Help,
-    Version,
+    /// Chooses what the call makes.
+    Make(Goal),
+    /// `-dc` and `-dw`: objects, relocatable or not.
+    DeviceObjects(bool),
+    Relocatable,
+    NoDeviceLink,
+    Runtime,
     Verbose,
+    DryRun,
+    Run,
+    RunArguments,
     OptionsFile,
     Output,
     OutputFolder,
-    CompileOnly,
-    Archive,
+    Archiver,
+    ArchiverFlags,
     Shared,
     Language,
     Define,
@@ -37,11 +47,17 @@ pub enum Effect {
     HostFlags,
     /// Becomes this flag of the host compiler.
     Host(&'static str),
+    /// Likewise, with the value after it.
+    HostValue(&'static str),
     ForwardUnknown,
     LinkerFlags,
     LibraryFolder,
     Library,
-    Dependencies,
+    /// Make rules, beside the compilation or `only` they.
+    Dependencies {
+        only: bool,
+        with_system: bool,
+    },
     DependencyFile,
     DependencyTarget,
     DependencyPhonies,
@@ -60,9 +76,6 @@ pub struct Flag {
 use Effect::*;
 use Takes::*;
 
-const NVIDIA_CODE: Effect =
-    Refused("that output is for NVIDIA's driver; `clport translate` writes the kernels as OpenCL C");
-
 macro_rules! flags {
     ($($($name:literal)+ $takes:ident $effect:expr;)*) => {
         &[$(Flag { names: &[$($name),+], takes: $takes, effect: $effect }),*]
@@ -70,15 +83,31 @@ macro_rules! flags {
 }
 
 pub const FLAGS: &[Flag] = flags! {
-    "-h" "--help" Nothing Help;
-    "-V" "--version" Nothing Version;
+    "-h" "--help" Nothing Make(Goal::Help);
+    "-V" "--version" Nothing Make(Goal::Version);
+    "-code-ls" "--list-gpu-code" Nothing Make(Goal::List("sm"));
+    "-arch-ls" "--list-gpu-arch" Nothing Make(Goal::List("compute"));
     "-v" "--verbose" Nothing Verbose;
+    "-dryrun" "--dryrun" Nothing DryRun;
+    "-run" "--run" Nothing Run;
+    "-run-args" "--run-args" Value RunArguments;
     "-optf" "--options-file" List OptionsFile;
 
     "-o" "--output-file" Value Output;
     "-odir" "--output-directory" Value OutputFolder;
-    "-c" "--compile" "-dc" "--device-c" "-dw" "--device-w" Nothing CompileOnly;
-    "-lib" "--lib" Nothing Archive;
+    "-c" "--compile" Nothing Make(Goal::Objects);
+    "-dc" "--device-c" Nothing DeviceObjects(true);
+    "-dw" "--device-w" Nothing DeviceObjects(false);
+    "-rdc" "--relocatable-device-code" Value Relocatable;
+    "-dlink" "--device-link" Nothing Make(Goal::DeviceLink);
+    "-nodlink" "--no-device-link" Nothing NoDeviceLink;
+    "-E" "--preprocess" Nothing Make(Goal::Preprocessed);
+    "-cuda" "--cuda" Nothing Make(Goal::HostSource);
+    "-ptx" "--ptx" "-cubin" "--cubin" "-fatbin" "--fatbin" Nothing Make(Goal::NvidiaCode);
+    "-optix-ir" "--optix-ir" "-ltoir" "--ltoir" Nothing Make(Goal::NvidiaCode);
+    "-lib" "--lib" Nothing Make(Goal::Archive);
+    "-arbin" "--archiver-binary" Value Archiver;
+    "-Xarchive" "--archive-options" Value ArchiverFlags;
     "-shared" "--shared" Nothing Shared;
     "-x" "--x" Value Language;
 
@@ -98,6 +127,9 @@ pub const FLAGS: &[Flag] = flags! {
     "-g" "--debug" Nothing Host("-g");
     "-pg" "--profile" Nothing Host("-pg");
     "-w" "--disable-warnings" Nothing Host("-w");
+    "-noeh" "--no-exceptions" Nothing Host("-fno-exceptions");
+    "-ftemplate-depth" "--ftemplate-depth" Value HostValue("-ftemplate-depth=");
+    "-ftemplate-backtrace-limit" "--ftemplate-backtrace-limit" Value HostValue("-ftemplate-backtrace-limit=");
     "-ccbin" "--compiler-bindir" Value HostCompiler;
     "-Xcompiler" "--compiler-options" Value HostFlags;
     "-forward-unknown-to-host-compiler" "--forward-unknown-to-host-compiler" Nothing ForwardUnknown;
@@ -106,9 +138,12 @@ pub const FLAGS: &[Flag] = flags! {
     "-Xlinker" "--linker-options" Value LinkerFlags;
     "-L" "--library-path" List LibraryFolder;
     "-l" "--library" List Library;
+    "-cudart" "--cudart" Value Runtime;
 
-    "-MD" "--generate-dependencies-with-compile" Nothing Dependencies;
-    "-MMD" "--generate-nonsystem-dependencies-with-compile" Nothing Dependencies;
+    "-M" "--generate-dependencies" Nothing Dependencies { only: true, with_system: true };
+    "-MM" "--generate-nonsystem-dependencies" Nothing Dependencies { only: true, with_system: false };
+    "-MD" "--generate-dependencies-with-compile" Nothing Dependencies { only: false, with_system: true };
+    "-MMD" "--generate-nonsystem-dependencies-with-compile" Nothing Dependencies { only: false, with_system: false };
     "-MF" "--dependency-output" Value DependencyFile;
     "-MT" "--dependency-target-name" Value DependencyTarget;
     "-MP" "--generate-dependency-targets" Nothing DependencyPhonies;
@@ -124,8 +159,22 @@ pub const FLAGS: &[Flag] = flags! {
     "-dlto" "--dlto" "-extra-device-vectorization" "--extra-device-vectorization" Nothing Ignored;
     "-allow-unsupported-compiler" "--allow-unsupported-compiler" "-no-compress" "--no-compress" Nothing Ignored;
     "-forward-unknown-to-host-linker" "--forward-unknown-to-host-linker" Nothing Ignored;
-    "-err-no" "--display-error-number" "-nodlink" "--no-device-link" Nothing Ignored;
-    "-rdc" "--relocatable-device-code" "-cudart" "--cudart" "-cudadevrt" "--cudadevrt" Value Ignored;
+    "-err-no" "--display-error-number" "-no-err-no" "--no-display-error-number" Nothing Ignored;
+    "-Wno-deprecated-gpu-target" "-Wmissing-launch-bounds" "--Wmissing-launch-bounds" Nothing Ignored;
+    "-objtemp" "--objdir-as-tempdir" "-noprof" "--dont-use-profile" "-use-local-env" "--use-local-env" Nothing Ignored;
+    "-ewp" "--extensible-whole-program" "-gen-opt-lto" "--gen-opt-lto" "-lto" "--lto" Nothing Ignored;
+    "-nohdinitlist" "--no-host-device-initializer-list" Nothing Ignored;
+    "-nohdmoveforward" "--no-host-device-move-forward" Nothing Ignored;
+    "-keep-device-functions" "--keep-device-functions" "-no-align-double" "--no-align-double" Nothing Ignored;
+    "-cudadevrt" "--cudadevrt" "-ldir" "--libdevice-directory" "-target-dir" "--target-directory" Value Ignored;
+    "-opt-info" "--optimization-info" "-time" "--time" "-fdevice-time-trace" "--fdevice-time-trace" Value Ignored;
+    "-Ofc" "--Ofast-compile" "-jtd" "--jump-table-density" "-frandom-seed" "--frandom-seed" Value Ignored;
+    "-diag-error" "--diag-error" "-brief-diag" "--brief-diagnostics" "-entries" "--entries" Value Ignored;
+    "-idp" "--input-drive-prefix" "-ddp" "--dependency-drive-prefix" "-dp" "--drive-prefix" Value Ignored;
+    "-static-global-template-stub" "--static-global-template-stub" Value Ignored;
+    "-device-entity-has-hidden-visibility" "--device-entity-has-hidden-visibility" Value Ignored;
+    "-device-stack-protector" "--device-stack-protector" "-host-compilation" "--host-compilation" Value Ignored;
+    "-split-compile-extended" "--split-compile-extended" "-target-cpu-arch" "--target-cpu-architecture" Value Ignored;
     "-maxrregcount" "--maxrregcount" "-t" "--threads" "-keep-dir" "--keep-dir" "-dopt" "--dopt" Value Ignored;
     "-Xptxas" "--ptxas-options" "-Xnvlink" "--nvlink-options" "-Xfatbin" "--fatbin-options" Value Ignored;
     "-Xcudafe" "--cudafe-options" "-Xopencc" "--opencc-options" "-Xcicc" "-dlcm" Value Ignored;
@@ -134,12 +183,9 @@ pub const FLAGS: &[Flag] = flags! {
     // These allow less accuracy, and none requires it.
     "-ftz" "--ftz" "-prec-div" "--prec-div" "-prec-sqrt" "--prec-sqrt" Value Ignored;
 
-    "-ptx" "--ptx" "-cubin" "--cubin" "-fatbin" "--fatbin" "-optix-ir" "--optix-ir" Nothing NVIDIA_CODE;
-    "-cuda" "--cuda" "-E" "--preprocess" Nothing Refused("`clport translate` writes the host code as C++");
-    "-M" "--generate-dependencies" "-MM" "--generate-nonsystem-dependencies" Nothing Refused("use -MMD while compiling");
-    "-dlink" "--device-link" Nothing Refused("device code is not linked across files: link the objects directly");
-    "-run" "--run" Nothing Refused("use `clport run`");
-    "-dryrun" "--dryrun" Nothing Refused("-v shows the commands as they run");
+    "-deviceemu" "--device-emulation" Nothing Refused("drop the flag, and set CLPORT_DEVICE to run on a CPU");
+    "-clean" "--clean-targets" Nothing Refused("clport keeps no intermediate files: delete the output yourself");
+    "-hls" "--host-linker-script" Value Refused("objects need no linker script: drop the flag");
 };
 
 /// What `--default-stream` says to any value but `legacy`.

@@ -15,8 +15,20 @@ pub enum Goal {
     Link,
     Objects,
     Archive,
+    /// `-dlink`: one more object, with the device code of relocatable ones.
+    DeviceLink,
+    /// `-E`.
+    Preprocessed,
+    /// `-M` and `-MM`.
+    Rules,
+    /// `-cuda`: host C++ that holds its kernels.
+    HostSource,
+    /// `-ptx` and the like, which clport cannot write.
+    NvidiaCode,
     Help,
     Version,
+    /// The architectures whose names start so.
+    List(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +61,8 @@ pub struct Dependencies {
     pub file: Option<PathBuf>,
     pub target: Option<OsString>,
     pub phonies: bool,
+    /// Whether the rules name system headers too.
+    pub with_system: bool,
 }
 
 #[derive(Debug, Default)]
@@ -69,6 +83,16 @@ pub struct Invocation {
     pub shared: bool,
     pub dependencies: Dependencies,
     pub verbose: bool,
+    pub dry_run: bool,
+    /// `-run`, and the arguments for it.
+    pub runs: bool,
+    pub run_arguments: Vec<OsString>,
+    pub archiver: Option<PathBuf>,
+    pub archiver_flags: Vec<OsString>,
+    /// `-nodlink`.
+    pub skips_device_link: bool,
+    /// `-cudart none`.
+    pub skips_runtime: bool,
 }
 
 impl Invocation {

@@ -19,7 +19,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-pub use parse::parse;
+pub use parse::parse_in;
+
+pub fn parse(arguments: &[OsString]) -> Outcome<Invocation> {
+    parse_in(Path::new(""), arguments)
+}
 
 /// Builds look for nvcc's "release X.Y". It is the version of CUDA that our headers declare.
 const VERSION: &str = concat!(
@@ -33,7 +37,8 @@ pub fn main(arguments: &[OsString]) -> Outcome {
     match call.goal {
         Goal::Help => render::output(include_str!("help.txt")),
         Goal::Version => render::output(VERSION),
-        _ => build(&call)?,
+        Goal::Link | Goal::Objects | Goal::Archive if !call.dry_run && !call.runs => build(&call)?,
+        _ => return Err(Failure::wrong_call("clport cannot write that kind of output\nsee --help")),
     }
     Ok(())
 }

@@ -11,14 +11,16 @@ use std::path::{Path, PathBuf};
 const OLDEST_ARCHITECTURE: u32 = 350;
 const MAX_OPTIONS_FILE_DEPTH: usize = 15;
 
-pub fn parse(arguments: &[OsString]) -> Outcome<Invocation> {
-    let mut parser = Parser::default();
+/// Reads the line as it would be read in `folder`. The result's paths stay as they were given.
+pub fn parse_in(folder: &Path, arguments: &[OsString]) -> Outcome<Invocation> {
+    let mut parser = Parser { folder: folder.to_owned(), ..Parser::default() };
     parser.words(&arguments.iter().map(|argument| argument.as_bytes().to_owned()).collect::<Vec<_>>())?;
     parser.finish()
 }
 
 #[derive(Default)]
 struct Parser {
+    folder: PathBuf,
     call: Invocation,
     /// From `-x`, which applies to every source wherever it stands.
     language: Option<Language>,
@@ -69,7 +71,7 @@ impl Parser {
         if self.depth == MAX_OPTIONS_FILE_DEPTH {
             return Err(Failure::wrong_call(format!("options files nest too deeply at {}", show(name))));
         }
-        let text = std::fs::read(path(name));
+        let text = std::fs::read(self.folder.join(path(name)));
         let text = text.map_err(|error| Failure::wrong_call(format!("cannot read {}: {error}", show(name))))?;
         self.depth += 1;
         self.words(&split_words(&text)?)?;
@@ -80,14 +82,26 @@ impl Parser {
     fn apply(&mut self, flag: &Flag, value: &[u8]) -> Outcome {
         let name = flag.names[0];
         let invalid = |wanted: &str| Failure::wrong_call(format!("{name} takes {wanted}, not `{}`", show(value)));
+        let truth = || show(value).parse::<bool>().map_err(|_| invalid("true or false"));
         let call = &mut self.call;
         match flag.effect {
-            Effect::Help => call.goal = Goal::Help,
-            Effect::Version => call.goal = Goal::Version,
-            Effect::CompileOnly | Effect::Archive if call.goal != Goal::Link => {}
-            Effect::CompileOnly => call.goal = Goal::Objects,
-            Effect::Archive => call.goal = Goal::Archive,
+            Effect::Make(goal) => self.aim_at(goal),
+            Effect::DeviceObjects(relocatable) => {
+                call.options.relocatable = relocatable;
+                self.aim_at(Goal::Objects);
+            }
+            Effect::Relocatable => call.options.relocatable = truth()?,
+            Effect::NoDeviceLink => call.skips_device_link = true,
+            Effect::Runtime if matches!(value, b"none" | b"shared" | b"static") => {
+                call.skips_runtime = value == b"none"
+            }
+            Effect::Runtime => return Err(invalid("none, shared or static")),
             Effect::Verbose => call.verbose = true,
+            Effect::DryRun => call.dry_run = true,
+            Effect::Run => call.runs = true,
+            Effect::RunArguments => call.run_arguments.extend(split_options(value)?.iter().map(|word| os(word))),
+            Effect::Archiver => call.archiver = Some(path(value)),
+            Effect::ArchiverFlags => call.archiver_flags.extend(split_options(value)?.iter().map(|word| os(word))),
             Effect::OptionsFile => self.options_file(value)?,
             Effect::Output => call.output = Some(path(value)),
             Effect::OutputFolder => call.output_folder = Some(path(value)),
@@ -109,7 +123,7 @@ impl Parser {
                 }
                 call.options.macros.push(format!("{name}{text}"));
             }
-            Effect::IncludeFolder | Effect::SystemFolder if is_supplied_anyway(&path(value)) => {}
+            Effect::IncludeFolder | Effect::SystemFolder if is_supplied_anyway(&self.folder.join(path(value))) => {}
             Effect::IncludeFolder if !is_system_folder(&path(value)) => call.options.include_folders.push(path(value)),
             Effect::IncludeFolder | Effect::SystemFolder => call.options.system_folders.push(path(value)),
             Effect::ForcedInclude => call.options.forced_includes.push(path(value)),
@@ -120,9 +134,7 @@ impl Parser {
                 call.options.architecture = call.options.architecture.max(highest);
             }
             Effect::FastMath => call.options.fast_math = true,
-            Effect::FusedMultiplyAdd => {
-                call.options.unfused = !show(value).parse::<bool>().map_err(|_| invalid("true or false"))?;
-            }
+            Effect::FusedMultiplyAdd => call.options.unfused = !truth()?,
             Effect::DefaultStream if matches!(value, b"legacy" | b"null") => {}
             Effect::DefaultStream => {
                 return Err(refusal(&format!("--default-stream {}", show(value)), OTHER_DEFAULT_STREAM));
@@ -134,6 +146,7 @@ impl Parser {
             Effect::Optimize => call.host_flags.push(os(&[b"-O", value].concat())),
             Effect::HostCompiler => call.host_compiler = Some(path(value)),
             Effect::Host(flag) => call.host_flags.push(flag.into()),
+            Effect::HostValue(flag) => call.host_flags.push(os(&[flag.as_bytes(), value].concat())),
             Effect::HostFlags if value.starts_with(b"-Wl,") => self.host_flags(&split_words(value)?)?,
             Effect::HostFlags => self.host_flags(&split_options(value)?)?,
             Effect::ForwardUnknown => self.forwards_unknown = true,
@@ -144,7 +157,11 @@ impl Parser {
             Effect::LibraryFolder => call.linked.push(Linked::Folder(path(value))),
             Effect::Library if DROPPED_LIBRARIES.contains(&show(value).trim_end_matches("_static")) => {}
             Effect::Library => call.linked.push(Linked::Library(os(value))),
-            Effect::Dependencies => call.dependencies.wanted = true,
+            Effect::Dependencies { only, with_system } => {
+                call.dependencies.wanted |= !only;
+                call.dependencies.with_system = with_system;
+                self.aim_at(if only { Goal::Rules } else { Goal::Link });
+            }
             Effect::DependencyFile => call.dependencies.file = Some(path(value)),
             Effect::DependencyTarget => call.dependencies.target = Some(os(value)),
             Effect::DependencyPhonies => call.dependencies.phonies = true,
@@ -152,6 +169,21 @@ impl Parser {
             Effect::Refused(help) => return Err(refusal(&flag.names.join(", "), help)),
         }
         Ok(())
+    }
+
+    /// Of several goals the earliest stage counts, so `-M` may be added to a line that has `-c`.
+    fn aim_at(&mut self, goal: Goal) {
+        let rank = |goal| match goal {
+            Goal::Link => 0,
+            Goal::Archive => 1,
+            Goal::Objects => 2,
+            Goal::DeviceLink => 3,
+            Goal::HostSource | Goal::NvidiaCode => 4,
+            Goal::Preprocessed => 5,
+            Goal::Rules => 6,
+            Goal::Help | Goal::Version | Goal::List(_) => 7,
+        };
+        self.call.goal = std::cmp::max_by_key(self.call.goal, goal, |&goal| rank(goal));
     }
 
     /// Flags for the host compiler. nvcc preprocesses device code with them too, so those that change what a file
@@ -163,7 +195,10 @@ impl Parser {
             let ours = look_up(word).filter(|(flag, _)| {
                 matches!(flag.effect, Define | Undefine | IncludeFolder | SystemFolder | ForcedInclude | Standard)
                     || matches!(flag.effect, Machine | Shared | Library | LibraryFolder)
-                    || matches!(flag.effect, Dependencies | DependencyFile | DependencyTarget | DependencyPhonies)
+                    || matches!(
+                        flag.effect,
+                        Dependencies { .. } | DependencyFile | DependencyTarget | DependencyPhonies
+                    )
             });
             if let Some((flag, attached)) = ours {
                 let next = || if flag.takes == Takes::Nothing { None } else { words.next().map(Vec::as_slice) };
@@ -309,7 +344,7 @@ mod tests {
     use super::*;
 
     fn try_parse(line: &str) -> Outcome<Invocation> {
-        parse(&shlex::split(line).unwrap().into_iter().map(OsString::from).collect::<Vec<_>>())
+        parse_in(Path::new(""), &shlex::split(line).unwrap().into_iter().map(OsString::from).collect::<Vec<_>>())
     }
 
     fn parsed(line: &str) -> Invocation {
@@ -361,6 +396,22 @@ mod tests {
     }
 
     #[test]
+    fn the_earliest_stage_is_the_goal() {
+        let aim = |line| (parsed(line).goal, parsed(line).options.relocatable);
+        assert_eq!(aim("-dc"), (Goal::Objects, true));
+        assert_eq!(aim("-rdc true -MD"), (Goal::Link, true));
+        assert_eq!(aim("-rdc=true -M -dw"), (Goal::Rules, false));
+        assert_eq!(aim("-dlink -shared"), (Goal::DeviceLink, false));
+    }
+
+    #[test]
+    fn options_files_are_found_from_the_given_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("flags"), "-I inc").unwrap();
+        assert_eq!(parse_in(folder.path(), &["@flags".into()]).unwrap().options.include_folders, [Path::new("inc")]);
+    }
+
+    #[test]
     fn old_standards_are_raised_for_cuda_alone() {
         let call = parsed("-std=c++11");
         assert_eq!((call.options.standard, call.cpp_standard.as_deref()), (Some(17), Some("-std=c++11")));
@@ -368,7 +419,8 @@ mod tests {
 
     #[test]
     fn flags_that_cannot_be_followed_are_wrong_calls() {
-        let lines = ["-ptx", "--default-stream per-thread", "-m32", "-o", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
+        let lines =
+            ["-clean", "--default-stream per-thread", "-m32", "-o", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
         for line in lines {
             assert_eq!(try_parse(line).unwrap_err().status, 2, "{line}");
         }
