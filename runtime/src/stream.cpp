@@ -24,6 +24,8 @@ struct PerThreadStream {
 
 } // namespace
 
+thread_local cudaStream_t default_stream = cudaStreamLegacy;
+
 bool has_completed(cl_event event)
 {
     cl_int state = CL_QUEUED;
@@ -79,7 +81,9 @@ Stream &Streams::legacy()
 
 Stream &Streams::find(cudaStream_t handle)
 {
-    if (handle == nullptr || handle == cudaStreamLegacy)
+    if (!handle)
+        handle = default_stream;
+    if (handle == cudaStreamLegacy)
         return legacy();
     if (handle == cudaStreamPerThread) {
         static thread_local PerThreadStream own;
@@ -92,12 +96,12 @@ Stream &Streams::find(cudaStream_t handle)
     return found->second;
 }
 
-bool Streams::any_non_blocking() const
+bool Streams::orders_all(const Stream &stream) const
 {
-    for (const auto &[handle, stream] : streams_)
-        if (!stream.blocking)
-            return true;
-    return false;
+    for (const auto &[handle, other] : streams_)
+        if (!other.blocking)
+            return false;
+    return &stream == legacy_;
 }
 
 cl_command_queue Streams::submit(Stream &stream)

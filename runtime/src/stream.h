@@ -44,6 +44,9 @@ struct Event {
     Serial serial = 0;
 };
 
+// What stream 0 stands for in the call that this thread is making.
+extern thread_local cudaStream_t default_stream;
+
 struct Context;
 
 class Streams
@@ -56,7 +59,8 @@ public:
     // Understands the default streams' handles, and fails on a stale one.
     Stream &find(cudaStream_t handle);
     Stream &legacy();
-    bool any_non_blocking() const;
+    // Whether later work of every stream will wait for this one.
+    bool orders_all(const Stream &stream) const;
 
     // Call once before enqueueing each operation. It applies the legacy stream's ordering.
     cl_command_queue submit(Stream &stream);

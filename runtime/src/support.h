@@ -13,6 +13,8 @@
 #include <cstdint>
 #include <string>
 
+// A port may define this for all its sources. The runtime has both kinds of call under their own names.
+#undef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #include "cuda_runtime_api.h"
 
 namespace clport::runtime

@@ -106,7 +106,7 @@ bool copy_small(Context &context, const End &to, const End &from, size_t bytes, 
         if (!streams.stage_write(stream, to.place, from.pointer, bytes))
             return false;
         // Even a synchronous copy need not wait if everything that could tell is ordered after it.
-        if (call == Call::Synchronous && (streams.any_non_blocking() || streams.has_unread_log()))
+        if (call == Call::Synchronous && (!streams.orders_all(stream) || streams.has_unread_log()))
             streams.finish(stream);
         return true;
     }
@@ -194,7 +194,7 @@ cudaError_t fill(void *to, size_t pitch, int value, Shape shape, cudaStream_t ha
         else
             context.service.enqueue_fill_rows(queue, target.place, pitch, byte, shape.width, shape.height);
         // CUDA's fill starts at once, so programs that then use a non-blocking stream seldom lose the race there.
-        if (call == Call::Synchronous && context.streams.any_non_blocking())
+        if (call == Call::Synchronous && !context.streams.orders_all(stream))
             context.streams.synchronize(stream);
     });
 }

@@ -7,6 +7,7 @@
 #ifndef CLPORT_LAUNCH_H
 #define CLPORT_LAUNCH_H
 
+#include "per_thread.h"
 #include "runtime.h"
 
 extern "C++" {
@@ -26,10 +27,21 @@ template <class... Parameters> struct KernelOf {
     typedef void (*Pointer)(typename Unrestricted<Parameters>::Type...);
 };
 
+#ifdef CLPORT_PER_THREAD
+// The namespace keeps the linker from taking this for the other one.
+inline namespace per_thread
+{
+inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0)
+{
+    clport_configure(grid, block, shared_bytes, stream ? stream : cudaStreamPerThread);
+}
+} // namespace per_thread
+#else
 inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, cudaStream_t stream = 0)
 {
     clport_configure(grid, block, shared_bytes, stream);
 }
+#endif
 
 template <class... Parameters>
 void launch(typename KernelOf<Parameters...>::Pointer kernel, const volatile Parameters &...arguments)
