@@ -18,7 +18,7 @@ objects_of = $(patsubst %.cpp,objects/%.o,$(sort $(wildcard $1)))
 EXPORTER_OBJECTS := $(call objects_of,exporter/*.cpp)
 RUNTIME_OBJECTS := $(call objects_of,runtime/src/*.cpp)
 DEVICES_OBJECTS := $(call objects_of,runtime/tools/devices.cpp)
-OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(DEVICES_OBJECTS)
+OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(DEVICES_OBJECTS) objects/toolkit/share.o
 
 PRIVATE := root/lib/clport
 LIBRARY := root/lib/libclport_runtime.a
@@ -27,7 +27,8 @@ LIBRARY := root/lib/libclport_runtime.a
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(PRIVATE)/clport-exporter $(LIBRARY) $(PRIVATE)/clport-devices $(PRIVATE)/clang/include/stddef.h links
+all: $(PRIVATE)/clport-exporter $(LIBRARY) $(PRIVATE)/clport-devices $(PRIVATE)/clang/include/stddef.h links \
+     $(PRIVATE)/libclport_cudart.a $(PRIVATE)/libcudart.so
 	@cat /dev/null $(OBJECTS:.o=.warnings) >warnings
 
 # A record changes only when its text does, so what depends on it is remade after a change of flags or of the file list.
@@ -61,6 +62,28 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcsD $@ $(RUNTIME_OBJECTS)
+
+# The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
+objects/toolkit/entries.h: $(LIBRARY)
+	@mkdir -p $(@D)
+	nm -g --defined-only $< | awk '$$2 == "T" && $$3 !~ /^_/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
+	awk '{ print $$1, "clport_own_" $$1 }' $(@D)/names >$(@D)/renames
+	{ echo "#define ENTRIES_CHECKSUM $$(cksum <$(@D)/names | cut -d' ' -f1)u"; \
+	  awk '{ print "ENTRY(" NR - 1 ", " $$1 ")" }' $(@D)/names; } >$@
+
+objects/toolkit/share.o: parts/share.cpp objects/toolkit/entries.h records/runtime-flags
+	$(call compile,$(RUNTIME_FLAGS) -I$(@D))
+
+$(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
+	@mkdir -p $(@D)
+	objcopy --redefine-syms=$(<D)/renames $(LIBRARY) $(<D)/own.a
+	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
+	objcopy --keep-global-symbols=$(<D)/names $(<D)/cudart.o
+	rm -f $@
+	$(AR) rcsD $@ $(<D)/cudart.o
+
+$(PRIVATE)/libcudart.so: parts/cuda-libraries records/runtime-flags
+	CXX='$(CXX)' sh $< root
 
 $(PRIVATE)/clport-devices: $(DEVICES_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)

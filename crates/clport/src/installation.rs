@@ -3,7 +3,8 @@
 //! ```text
 //! include/                    the CUDA headers
 //! lib/libclport_runtime.a
-//! lib/clport/                 clport-exporter, clport-devices and Clang's headers
+//! lib/, lib64/                libcudart.so and the other names that builds link with
+//! lib/clport/                 clport-exporter, clport-devices, Clang's headers, and the runtime behind those names
 //! share/clport/               the runtime's source, OpenCL library and CMake files
 //! ```
 
@@ -11,8 +12,9 @@ use crate::failure::{Failure, Outcome};
 use clport_port::Runtime;
 use clport_port::paths::folder_of;
 use clport_translate::Toolchain;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -43,12 +45,8 @@ impl Installation {
     pub fn find() -> Outcome<Self> {
         let root = match PARTS {
             Parts::At(root) => root.into(),
-            Parts::Embedded { hash, files } => unpacked(hash, files)?,
-            Parts::Beside => {
-                let program = env::current_exe().and_then(fs::canonicalize);
-                let program = program.map_err(|error| Failure::failed(format!("cannot locate clport: {error}")))?;
-                folder_of(folder_of(&program)).to_owned()
-            }
+            Parts::Embedded { hash, files } => in_cache(&format!("parts-{hash}"), |tree| unpack(files, tree))?,
+            Parts::Beside => folder_of(&programs_folder()?).to_owned(),
         };
         let installation = Self { root };
         if !installation.runtime_library().is_file() {
@@ -93,9 +91,33 @@ impl Installation {
         self.root.join("lib/libclport_runtime.a")
     }
 
+    /// The folder in which `-lcudart` finds our runtime.
+    pub fn libraries(&self) -> PathBuf {
+        self.root.join("lib/clport")
+    }
+
+    /// A folder that a build can take for a CUDA toolkit. A release is one. Otherwise it is made of links, in the cache.
+    pub fn toolkit(&self) -> Outcome<PathBuf> {
+        let compiler = programs_folder()?.join("clport-nvcc");
+        if self.root.join("bin/nvcc").canonicalize().is_ok_and(|nvcc| nvcc == compiler) {
+            return Ok(self.root.clone());
+        }
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&compiler, &self.root));
+        in_cache(&format!("toolkit-{hash:016x}"), |tree| {
+            fs::create_dir_all(tree.join("bin"))?;
+            symlink(&compiler, tree.join("bin/nvcc"))?;
+            ["include", "lib", "lib64"].iter().try_for_each(|part| symlink(self.root.join(part), tree.join(part)))
+        })
+    }
+
     pub fn devices_program(&self) -> PathBuf {
         self.root.join("lib/clport/clport-devices")
     }
+}
+
+fn programs_folder() -> Outcome<PathBuf> {
+    let program = env::current_exe().and_then(fs::canonicalize);
+    Ok(folder_of(&program.map_err(|error| Failure::failed(format!("cannot locate clport: {error}")))?).to_owned())
 }
 
 /// The user's cache folder, made if need be. The runtime keeps compiled kernels in the same one.
@@ -107,30 +129,35 @@ fn cache_folder() -> Option<PathBuf> {
     fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()).ok()
 }
 
-fn unpacked(hash: &str, files: &[Packed]) -> Outcome<PathBuf> {
+/// A folder of the cache, which `fill` makes if it is not there.
+fn in_cache(name: &str, fill: impl FnOnce(&Path) -> io::Result<()>) -> Outcome<PathBuf> {
     let help = "set CLPORT_CACHE_DIR to a folder that you can write to";
-    let cache =
-        cache_folder().ok_or_else(|| Failure::failed(format!("there is no cache folder to unpack into\n{help}")))?;
-    let root = cache.join(format!("parts-{hash}"));
-    // Under `make -j` several may unpack at once. The first rename wins, and the others find the folder there.
+    let cache = cache_folder().ok_or_else(|| Failure::failed(format!("there is no cache folder\n{help}")))?;
+    let root = cache.join(name);
+    // Under `make -j` several may fill it at once. The first rename wins, and the others find the folder there.
     if !root.is_dir()
-        && let Err(error) = unpack(files, &root)
+        && let Err(error) = make_whole(&root, fill)
         && !root.is_dir()
     {
-        return Err(Failure::failed(format!("cannot unpack into {}: {error}\n{help}", root.display())));
+        return Err(Failure::failed(format!("cannot write {}: {error}\n{help}", root.display())));
     }
     Ok(root)
 }
 
-fn unpack(files: &[Packed], root: &Path) -> io::Result<()> {
+fn make_whole(root: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let holder = tempfile::tempdir_in(folder_of(root))?;
-    let tree = holder.path().join("parts");
+    let tree = holder.path().join("tree");
+    fill(&tree)?;
+    fs::rename(tree, root)
+}
+
+fn unpack(files: &[Packed], tree: &Path) -> io::Result<()> {
     for file in files {
         let path = tree.join(file.name);
         fs::create_dir_all(folder_of(&path))?;
         fs::File::options().write(true).create_new(true).mode(file.mode).open(path)?.write_all(file.bytes)?;
     }
-    fs::rename(tree, root)
+    Ok(())
 }
 
 #[cfg(test)]
@@ -142,7 +169,8 @@ mod tests {
     fn unpacked_programs_can_run() {
         let cache = tempfile::tempdir().unwrap();
         let root = cache.path().join("parts-1");
-        unpack(&[Packed { name: "lib/tool", mode: 0o755, bytes: b"#!/bin/sh\n" }], &root).unwrap();
+        let files = [Packed { name: "lib/tool", mode: 0o755, bytes: b"#!/bin/sh\n" }];
+        make_whole(&root, |tree| unpack(&files, tree)).unwrap();
         assert!(Command::new("test").arg("-x").arg(root.join("lib/tool")).status().unwrap().success());
         assert_eq!(fs::read_dir(cache.path()).unwrap().count(), 1);
     }

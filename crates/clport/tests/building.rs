@@ -89,7 +89,7 @@ fn a_typical_command_line_builds_and_writes_make_rules() {
         project.write(format!("toolkit/{header}"), "#error NVIDIA's headers must not be read");
     }
     project.nvcc("--options-file flags -MMD -MP -x cu -c app.cpp").succeeds();
-    assert_eq!(project.read("app.d"), "app.o: \\\n app.cpp \\\n a\\ b.h\na\\ b.h:\n");
+    assert_eq!(project.read("app.d"), "app.o : app.cpp \\\n    a\\ b.h\n\na\\ b.h:\n");
     project.nvcc("@flags app.o -Xlinker --as-needed -lcuda -o app").succeeds();
     project.run_on(Driver::Pocl, "./app").succeeds().prints("42\n");
 }

@@ -3,7 +3,7 @@
 mod devices;
 mod explain;
 mod plain_files;
-mod run;
+pub mod run;
 mod translate;
 
 use crate::failure::Outcome;

@@ -1,15 +1,16 @@
 //! Compiles one source to an object file. The object of a CUDA file carries its kernels as text.
 
 use super::host::{self, joined};
-use super::invocation::{Dependencies, Invocation, Language, Source};
+use super::invocation::{Goal, Invocation, Language, Source};
 use super::mirror::Mirror;
+use super::{carried, rules};
 use crate::failure::{Failure, Outcome};
 use clport_port::paths::{folder_of, normalize};
 use clport_port::{Runtime, embed};
 use clport_translate::{Options, Role, Translation};
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs, io};
 
 pub struct Job<'a> {
@@ -25,26 +26,42 @@ pub struct Job<'a> {
 
 pub fn compile(job: &Job, call: &Invocation, runtime: &Runtime) -> Outcome {
     let source = &job.source.path;
-    let wanted = &call.dependencies;
-    let rules_file = wanted.file.clone().unwrap_or_else(|| job.target.with_extension("d"));
-    let rules_target = wanted.target.as_deref().unwrap_or(job.target.as_os_str());
-
-    let Some(translation) = &job.translation else {
-        let mut command = host::compiler_for(call, job.source.language, &runtime.include, |path| vec![path.to_owned()]);
-        if wanted.wanted {
-            command
-                .args(["-MMD", "-MF"])
-                .arg(rules_file)
-                .arg("-MT")
-                .arg(rules_target)
-                .args(wanted.phonies.then_some("-MP"));
+    fs::create_dir(&job.scratch).map_err(Failure::at(&job.scratch))?;
+    let (mut command, mirror) = match &job.translation {
+        Some(translation) => {
+            let (command, mirror) = prepare(job, translation, call, runtime).map_err(Failure::at(source))?;
+            (command, Some(mirror))
         }
-        return host::run(call, command.arg("-c").arg(source).arg("-o").arg(&job.object));
+        None => (host::compiler_for(call, job.source.language, &runtime.include, |path| vec![path.to_owned()]), None),
     };
+    let listing = job.scratch.join("rules");
+    if call.dependencies.wanted {
+        rules::request(&mut command, call, &listing);
+    }
+    command.arg(if call.goal == Goal::HostSource { "-E" } else { "-c" });
+    command.arg(mirror.as_ref().map_or_else(|| source.clone(), |mirror| mirror.place(source)));
+    host::run(call, command.arg("-o").arg(&job.object))?;
 
-    let mirror = Mirror::write(job.scratch.clone(), source, translation, &call.options).map_err(Failure::at(source))?;
-    write_kernels(translation, &call.options, runtime, folder_of(&mirror.place(source)))
-        .map_err(Failure::at(source))?;
+    if call.dependencies.wanted && !call.dry_run {
+        // The mirror knows the user's files on both sides of every `#if`, and the compiler knows the system's.
+        let mut files = mirror.map(|mirror| mirror.files).unwrap_or_default();
+        files.extend(rules::read(&listing)?.into_iter().filter(|file| !file.starts_with(&job.scratch)));
+        let rules_file = call.dependencies.file.clone().unwrap_or_else(|| job.target.with_extension("d"));
+        fs::write(&rules_file, rules::text(call, &job.target, &files)).map_err(Failure::at(&rules_file))?;
+    }
+    Ok(())
+}
+
+/// Writes out a translation, and gives the compiler that reads it in place of the user's files.
+fn prepare(
+    job: &Job,
+    translation: &Translation,
+    call: &Invocation,
+    runtime: &Runtime,
+) -> io::Result<(Command, Mirror)> {
+    let source = &job.source.path;
+    let mirror = Mirror::write(job.scratch.join("mirror"), source, translation, &call.options)?;
+    write_kernels(translation, &call.options, runtime, folder_of(&mirror.place(source)))?;
     let places = |path: &Path| vec![mirror.place(path), path.to_owned()];
     let mut command = host::compiler_for(call, Language::Cuda, &runtime.include, places);
     // The last resort for a header that a macro names and that Clang did not read.
@@ -54,16 +71,15 @@ pub fn compile(job: &Job, call: &Invocation, runtime: &Runtime) -> Outcome {
     // Debug information then holds nothing that changes from run to run.
     let mut unmirror = joined("-ffile-prefix-map=", &mirror.root);
     unmirror.push("=");
-    host::run(call, command.arg(unmirror).arg("-c").arg(mirror.place(source)).arg("-o").arg(&job.object))?;
-
-    if wanted.wanted {
-        fs::write(&rules_file, rules(rules_target, &mirror.files, wanted)).map_err(Failure::at(&rules_file))?;
+    command.arg(unmirror);
+    if let Some(part) = &translation.carried {
+        carried::attach(&mut command, &carried::part_record(part), &job.scratch)?;
     }
-    Ok(())
+    Ok((command, mirror))
 }
 
 /// Writes `NAME.cl.h` beside the mirrored source.
-fn write_kernels(translation: &Translation, options: &Options, runtime: &Runtime, folder: &Path) -> io::Result<()> {
+pub fn write_kernels(translation: &Translation, options: &Options, runtime: &Runtime, folder: &Path) -> io::Result<()> {
     let Some(kernels) = translation.files.iter().find(|file| file.role == Role::Kernels) else { return Ok(()) };
     let read = |path: &Path| {
         let named = translation.files.iter().filter(|file| file.path == path);
@@ -78,25 +94,4 @@ fn write_kernels(translation: &Translation, options: &Options, runtime: &Runtime
     let mut name = kernels.path.file_name().unwrap_or_default().to_owned();
     name.push(".h");
     fs::write(folder.join(name), embed::header(&kernels.path, &kernels.bytes, &options.macros, &sources))
-}
-
-/// The host compiler's own rules would name the mirror. The first of `files` is the source.
-fn rules(target: &OsStr, files: &[PathBuf], wanted: &Dependencies) -> Vec<u8> {
-    let escaped = |path: &PathBuf| -> Vec<u8> {
-        let bytes = path.as_os_str().as_encoded_bytes().iter();
-        bytes
-            .flat_map(|&byte| match byte {
-                b' ' | b'#' => vec![b'\\', byte],
-                b'$' => vec![b'$', b'$'],
-                _ => vec![byte],
-            })
-            .collect()
-    };
-    let mut text = [target.as_encoded_bytes(), b":"].concat();
-    files.iter().for_each(|file| text.extend([b" \\\n ", &*escaped(file)].concat()));
-    text.push(b'\n');
-    if wanted.phonies {
-        files.iter().skip(1).for_each(|file| text.extend([&*escaped(file), b":\n"].concat()));
-    }
-    text
 }

@@ -19,7 +19,6 @@ pub enum Effect {
     DeviceObjects(bool),
     Relocatable,
     NoDeviceLink,
-    Runtime,
     Verbose,
     DryRun,
     Run,
@@ -85,6 +84,7 @@ macro_rules! flags {
 pub const FLAGS: &[Flag] = flags! {
     "-h" "--help" Nothing Make(Goal::Help);
     "-V" "--version" Nothing Make(Goal::Version);
+    "--toolkit" Nothing Make(Goal::Toolkit);
     "-code-ls" "--list-gpu-code" Nothing Make(Goal::List("sm"));
     "-arch-ls" "--list-gpu-arch" Nothing Make(Goal::List("compute"));
     "-v" "--verbose" Nothing Verbose;
@@ -138,7 +138,6 @@ pub const FLAGS: &[Flag] = flags! {
     "-Xlinker" "--linker-options" Value LinkerFlags;
     "-L" "--library-path" List LibraryFolder;
     "-l" "--library" List Library;
-    "-cudart" "--cudart" Value Runtime;
 
     "-M" "--generate-dependencies" Nothing Dependencies { only: true, with_system: true };
     "-MM" "--generate-nonsystem-dependencies" Nothing Dependencies { only: true, with_system: false };
@@ -166,7 +165,8 @@ pub const FLAGS: &[Flag] = flags! {
     "-nohdinitlist" "--no-host-device-initializer-list" Nothing Ignored;
     "-nohdmoveforward" "--no-host-device-move-forward" Nothing Ignored;
     "-keep-device-functions" "--keep-device-functions" "-no-align-double" "--no-align-double" Nothing Ignored;
-    "-cudadevrt" "--cudadevrt" "-ldir" "--libdevice-directory" "-target-dir" "--target-directory" Value Ignored;
+    "-cudart" "--cudart" "-cudadevrt" "--cudadevrt" Value Ignored;
+    "-ldir" "--libdevice-directory" "-target-dir" "--target-directory" Value Ignored;
     "-opt-info" "--optimization-info" "-time" "--time" "-fdevice-time-trace" "--fdevice-time-trace" Value Ignored;
     "-Ofc" "--Ofast-compile" "-jtd" "--jump-table-density" "-frandom-seed" "--frandom-seed" Value Ignored;
     "-diag-error" "--diag-error" "-brief-diag" "--brief-diagnostics" "-entries" "--entries" Value Ignored;
@@ -188,14 +188,13 @@ pub const FLAGS: &[Flag] = flags! {
     "-hls" "--host-linker-script" Value Refused("objects need no linker script: drop the flag");
 };
 
-/// What `--default-stream` says to any value but `legacy`.
-pub const OTHER_DEFAULT_STREAM: &str =
-    "clport has only the legacy default stream: drop the flag, and give each thread a stream of its own";
-
 /// Flags that nvcc itself would want behind `-Xcompiler`, and that builds pass bare all the same.
-pub const HOST_PREFIXES: &[&str] = &["-W", "-f", "-m", "-g", "-pthread", "-pedantic", "-pipe", "-rdynamic", "-static"];
+pub const HOST_PREFIXES: &[&str] =
+    &["-W", "-f", "-m", "-g", "-pthread", "-pedantic", "-pipe", "-rdynamic", "-static", "-export-dynamic"];
 
-/// Libraries that the runtime stands in for, or that a build names out of habit. A use of one that clport lacks
-/// shows as a missing header.
-pub const DROPPED_LIBRARIES: &[&str] =
-    &["cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "cufft", "curand", "nvToolsExt", "OpenCL"];
+/// Whether the runtime stands in for this library, or a build names it out of habit. A use of one that clport lacks
+/// shows as a missing header. `parts/cuda-libraries` gives the same names to other linkers.
+pub fn is_dropped_library(name: &str) -> bool {
+    let names = "cuda cudart cudadevrt culibos nvToolsExt nvrtc cublas cublasLt cufft curand cusparse cusolver OpenCL";
+    names.split(' ').any(|dropped| dropped == name.trim_end_matches("_static"))
+}

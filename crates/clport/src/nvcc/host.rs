@@ -4,7 +4,7 @@ use super::invocation::{Invocation, Language, OLDEST_STANDARD};
 use crate::failure::{Failure, Outcome};
 use crate::render;
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -51,6 +51,21 @@ pub fn compiler_for(
     command
 }
 
+/// The header folders that a wrapper such as mpicxx adds by itself, and that the translator must be told of.
+pub fn wrapper_folders(call: &Invocation) -> Vec<PathBuf> {
+    let mut command = compiler(call);
+    if ["g++", "c++", "clang++"].iter().any(|&plain| command.get_program() == plain) {
+        return Vec::new();
+    }
+    let said = command.args(["-E", "-v", "-x", "c++", "/dev/null"]).env("LC_ALL", "C").output();
+    let said = said.map(|output| output.stderr).unwrap_or_default();
+    let said = String::from_utf8_lossy(&said);
+    let listed = said.lines().skip_while(|line| !line.starts_with("#include <...>")).skip(1);
+    // Those of `-I` come before the compiler's own, of which its C++ library is the first.
+    let added = listed.map_while(|line| line.strip_prefix(' ')).take_while(|folder| !folder.contains("/c++/"));
+    added.map(PathBuf::from).collect()
+}
+
 pub fn joined(flag: &str, value: impl Into<OsString>) -> OsString {
     [flag.into(), value.into()].into_iter().collect()
 }
@@ -64,10 +79,30 @@ pub fn cannot_start(command: &Command) -> impl FnOnce(std::io::Error) -> Failure
     }
 }
 
+/// Shows a step under `-v` or `-dryrun`.
+pub fn trace(call: &Invocation, line: &str) {
+    if call.verbose || call.dry_run {
+        render::status(&format!("#$ {line}"));
+    }
+}
+
+/// A word for a shell. Builds that pick nvcc's link line apart expect files in double quotes, and flags bare.
+pub fn quoted(word: &OsStr) -> String {
+    let word = word.to_string_lossy();
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "+-_=,./:".contains(c));
+    if is_plain && (word.starts_with('-') || !word.is_empty() && !word.contains('.')) {
+        return word.into_owned();
+    }
+    let escaped = word.chars().flat_map(|c| "\"\\$`".contains(c).then_some('\\').into_iter().chain([c]));
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
 /// Runs a tool, which speaks for itself if it fails.
 pub fn run(call: &Invocation, command: &mut Command) -> Outcome {
-    if call.verbose {
-        render::status(&format!("#$ {command:?}"));
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    trace(call, &words.map(quoted).collect::<Vec<_>>().join(" "));
+    if call.dry_run {
+        return Ok(());
     }
     let status = command.status().map_err(cannot_start(command))?;
     match status.code() {

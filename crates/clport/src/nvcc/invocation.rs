@@ -27,6 +27,8 @@ pub enum Goal {
     NvidiaCode,
     Help,
     Version,
+    /// `--toolkit`, which is ours.
+    Toolkit,
     /// The architectures whose names start so.
     List(&'static str),
 }
@@ -55,7 +57,7 @@ pub enum Linked {
 }
 
 /// A file of make rules to write while compiling.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Dependencies {
     pub wanted: bool,
     pub file: Option<PathBuf>,
@@ -65,7 +67,7 @@ pub struct Dependencies {
     pub with_system: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Invocation {
     pub goal: Goal,
     pub sources: Vec<Source>,
@@ -91,8 +93,6 @@ pub struct Invocation {
     pub archiver_flags: Vec<OsString>,
     /// `-nodlink`.
     pub skips_device_link: bool,
-    /// `-cudart none`.
-    pub skips_runtime: bool,
 }
 
 impl Invocation {
@@ -108,12 +108,18 @@ impl Invocation {
         self.sources.iter().map(|source| &*source.path).chain(self.linked_files())
     }
 
+    /// Where an output of this name goes when there is no `-o`.
+    pub fn in_output_folder(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.output_folder.as_deref().unwrap_or(Path::new("")).join(name)
+    }
+
     /// Fails unless there are inputs, and each is a file that can be read.
     pub fn check_inputs(&self) -> Outcome {
         if self.inputs().next().is_none() {
             return Err(Failure::wrong_call("no input files\nname a .cu file, or see --help"));
         }
-        for path in self.inputs() {
+        // Builds learn the link line from a dry run on a file that is not there.
+        for path in self.inputs().filter(|_| !self.dry_run) {
             let unreadable = |error| Failure::wrong_call(format!("cannot read {}: {error}", path.display()));
             if !fs::metadata(path).map_err(unreadable)?.is_file() {
                 return Err(Failure::wrong_call(format!("{} is not a regular file", path.display())));
@@ -121,6 +127,12 @@ impl Invocation {
             fs::File::open(path).map_err(unreadable)?;
         }
         Ok(())
+    }
+}
+
+impl Source {
+    pub fn name(&self) -> &Path {
+        Path::new(self.path.file_name().unwrap_or_default())
     }
 }
 

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-pub fn link(call: &Invocation, objects: &[PathBuf], runtime_library: &Path, output: &Path) -> Outcome {
+pub fn link(call: &Invocation, objects: &[PathBuf], libraries: &Path, output: &Path) -> Outcome {
     let loader = Loader::find()?;
     let mut command = host::compiler(call);
     command.args(&call.host_flags).args(call.shared.then_some("-shared")).arg("-o").arg(output).args(objects);
+    // It comes first, since the build may also name the folder of NVIDIA's libraries.
+    command.arg(joined("-L", libraries));
 
     // With nvcc the order of libraries does not matter, and they may stand before the objects that need them.
     let is_object = |path: &&Path| path.extension().is_some_and(|extension| extension == "o" || extension == "obj");
@@ -24,19 +26,21 @@ pub fn link(call: &Invocation, objects: &[PathBuf], runtime_library: &Path, outp
             Linked::Flag(flag) => command.arg(flag),
         };
     }
-    command.arg("-Wl,--end-group").arg(runtime_library).arg(&loader.library);
+    command.arg("-Wl,--end-group");
     if !loader.is_standard {
-        command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(loader.folder());
+        command.arg(joined("-L", loader.folder())).args(["-Xlinker", "-rpath", "-Xlinker"]).arg(loader.folder());
     }
-    // -ccbin may name a C compiler, which adds neither libstdc++ nor libm.
-    host::run(call, command.args(["-lstdc++", "-lm", "-ldl", "-pthread"]))
+    // CMake learns from these names which runtime is the default. The second brings all that it needs.
+    host::run(call, command.args(["-lcudadevrt", "-lcudart_static", "-lrt", "-lpthread", "-ldl"]))
 }
 
 pub fn archive(call: &Invocation, objects: &[PathBuf], output: &Path) -> Outcome {
-    if let Err(error) = fs::remove_file(output)
+    if !call.dry_run
+        && let Err(error) = fs::remove_file(output)
         && error.kind() != io::ErrorKind::NotFound
     {
         return Err(Failure::at(output)(error));
     }
-    host::run(call, Command::new("ar").arg("qcs").arg(output).args(objects).args(call.linked_files()))
+    let mut command = Command::new(call.archiver.as_deref().unwrap_or(Path::new("ar")));
+    host::run(call, command.arg("qcs").args(&call.archiver_flags).arg(output).args(objects).args(call.linked_files()))
 }

@@ -1,6 +1,6 @@
 //! Reads an nvcc command line, by the table in `flags.rs`. Arguments are bytes, since paths need not be UTF-8.
 
-use super::flags::{DROPPED_LIBRARIES, Effect, FLAGS, Flag, HOST_PREFIXES, OTHER_DEFAULT_STREAM, Takes};
+use super::flags::{Effect, FLAGS, Flag, HOST_PREFIXES, Takes, is_dropped_library};
 use super::invocation::{Goal, Invocation, Language, Linked, OLDEST_STANDARD, Source};
 use crate::failure::{Failure, Outcome};
 use std::ffi::{OsStr, OsString};
@@ -63,7 +63,12 @@ impl Parser {
 
     fn input(&mut self, path: PathBuf) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_binary = [".o", ".obj", ".a", ".so"].iter().any(|end| name.ends_with(end)) || name.contains(".so.");
+        let is_binary =
+            [".o", ".obj", ".a", ".lib", ".so"].iter().any(|end| name.ends_with(end)) || name.contains(".so.");
+        // CMake passes an empty word for a flag that it has no value for.
+        if path.as_os_str().is_empty() || is_binary && is_toolkit_library(&self.folder.join(&path)) {
+            return;
+        }
         if is_binary { self.call.linked.push(Linked::File(path)) } else { self.sources.push(path) }
     }
 
@@ -92,10 +97,6 @@ impl Parser {
             }
             Effect::Relocatable => call.options.relocatable = truth()?,
             Effect::NoDeviceLink => call.skips_device_link = true,
-            Effect::Runtime if matches!(value, b"none" | b"shared" | b"static") => {
-                call.skips_runtime = value == b"none"
-            }
-            Effect::Runtime => return Err(invalid("none, shared or static")),
             Effect::Verbose => call.verbose = true,
             Effect::DryRun => call.dry_run = true,
             Effect::Run => call.runs = true,
@@ -118,9 +119,6 @@ impl Parser {
                 let is_name =
                     |text: &&str| text.starts_with(|c: char| c.is_alphabetic() || c == '_') && !text.contains('\n');
                 let text = str::from_utf8(value).ok().filter(is_name).ok_or_else(|| invalid("a macro"))?;
-                if flag.effect == Effect::Define && text.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM") {
-                    return Err(refusal(&format!("-D{text}"), OTHER_DEFAULT_STREAM));
-                }
                 call.options.macros.push(format!("{name}{text}"));
             }
             Effect::IncludeFolder | Effect::SystemFolder if is_supplied_anyway(&self.folder.join(path(value))) => {}
@@ -136,9 +134,10 @@ impl Parser {
             Effect::FastMath => call.options.fast_math = true,
             Effect::FusedMultiplyAdd => call.options.unfused = !truth()?,
             Effect::DefaultStream if matches!(value, b"legacy" | b"null") => {}
-            Effect::DefaultStream => {
-                return Err(refusal(&format!("--default-stream {}", show(value)), OTHER_DEFAULT_STREAM));
+            Effect::DefaultStream if value == b"per-thread" => {
+                call.options.macros.push("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1".into());
             }
+            Effect::DefaultStream => return Err(invalid("legacy, null or per-thread")),
             Effect::Machine if value == b"64" => {}
             Effect::Machine => {
                 return Err(refusal(&format!("-m{}", show(value)), "device pointers are 64 bits wide: use -m64"));
@@ -155,7 +154,7 @@ impl Parser {
                     .extend(split_options(value)?.iter().map(|word| Linked::Flag(os(&[b"-Wl,", &word[..]].concat()))));
             }
             Effect::LibraryFolder => call.linked.push(Linked::Folder(path(value))),
-            Effect::Library if DROPPED_LIBRARIES.contains(&show(value).trim_end_matches("_static")) => {}
+            Effect::Library if is_dropped_library(&show(value)) => {}
             Effect::Library => call.linked.push(Linked::Library(os(value))),
             Effect::Dependencies { only, with_system } => {
                 call.dependencies.wanted |= !only;
@@ -181,7 +180,7 @@ impl Parser {
             Goal::HostSource | Goal::NvidiaCode => 4,
             Goal::Preprocessed => 5,
             Goal::Rules => 6,
-            Goal::Help | Goal::Version | Goal::List(_) => 7,
+            Goal::Help | Goal::Version | Goal::Toolkit | Goal::List(_) => 7,
         };
         self.call.goal = std::cmp::max_by_key(self.call.goal, goal, |&goal| rank(goal));
     }
@@ -322,6 +321,13 @@ fn is_supplied_anyway(folder: &Path) -> bool {
         || ["cuda_runtime.h", "driver_types.h", "host_defines.h"].iter().all(|name| folder.join(name).is_file())
 }
 
+/// Whether this is one of CUDA's libraries, named by its path. A project may have a `libcuda.a` of its own.
+fn is_toolkit_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.strip_prefix("lib").and_then(|rest| rest.split('.').next()).unwrap_or_default();
+    is_dropped_library(name) && path.with_file_name("libcudart.so").exists()
+}
+
 /// The headers of installed libraries are not the user's: they are not translated, and no port holds a copy.
 fn is_system_folder(folder: &Path) -> bool {
     ["/usr/include", "/usr/local/include", "/usr/lib", "/usr/lib64"].iter().any(|root| folder.starts_with(root))
@@ -419,8 +425,7 @@ mod tests {
 
     #[test]
     fn flags_that_cannot_be_followed_are_wrong_calls() {
-        let lines =
-            ["-clean", "--default-stream per-thread", "-m32", "-o", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
+        let lines = ["-clean", "--default-stream mine", "-m32", "-o", "-D1", "-arch=x", "-fmad=1", "-zzz", "a.txt"];
         for line in lines {
             assert_eq!(try_parse(line).unwrap_err().status, 2, "{line}");
         }
