@@ -36,9 +36,7 @@ stage:
 	scripts/stage "$(STAGE)"
 
 install: stage
-	mkdir -p "$(DESTDIR)$(PREFIX)"
-	rm -rf "$(DESTDIR)$(PREFIX)/lib/clport" "$(DESTDIR)$(PREFIX)/share/clport" "$(DESTDIR)$(PREFIX)/include/clport"
-	cp -R --remove-destination "$(STAGE)/." "$(DESTDIR)$(PREFIX)"
+	scripts/install "$(STAGE)" "$(PREFIX)" "$(DESTDIR)"
 
 dist: stage
 	mkdir -p dist

@@ -119,3 +119,52 @@ fn the_version_names_the_release_that_the_headers_declare() {
     let version = project.nvcc("--version");
     version.succeeds().check(version.stdout.contains(&release), &release);
 }
+
+#[test]
+fn make_rules_alone_name_the_headers_of_both_sides() {
+    let source =
+        "#ifdef __CUDA_ARCH__\n#include \"device.h\"\n#else\n#include \"host.h\"\n#endif\n#include <system.h>\n";
+    let project =
+        Project::with(&[("src/k.cu", source), ("src/device.h", ""), ("src/host.h", ""), ("sys/system.h", "")]);
+    let files = "src/k.cu \\\n    src/host.h \\\n    src/device.h\n";
+    project
+        .nvcc("-MM -c src/k.cu -isystem /usr/include -Xcompiler -idirafter,sys -odir obj")
+        .prints(&format!("obj/k.o : {files}"));
+    for line in ["-M -o k.d", "-MD -c"] {
+        project.nvcc(&format!("{line} -MT '$(OBJ)' src/k.cu -isystem sys")).succeeds();
+        let rules = project.read("k.d");
+        assert!(rules.starts_with("$(OBJ) : src/k.cu \\\n"), "{rules}");
+        assert!(["src/host.h", "src/device.h", "sys/system.h"].iter().all(|file| rules.contains(file)), "{rules}");
+        assert!(rules.split_whitespace().skip(2).all(|file| file == "\\" || project.path(file).exists()), "{rules}");
+        fs::remove_file(project.path("k.d")).unwrap();
+    }
+}
+
+#[test]
+fn preprocessing_takes_flags_from_the_environment_too() {
+    let project = Project::with(&[("k.cu", "seen: __CUDA_ARCH__ A B CUDA_API_PER_THREAD_DEFAULT_STREAM\n")]);
+    let mut command = project.command(support::NVCC, "-E k.cu -arch sm_86 -UA -DA=2 --default-stream per-thread");
+    let text = finish(command.env("NVCC_PREPEND_FLAGS", "-DA=1").env("NVCC_APPEND_FLAGS", "'-DB=x y'"));
+    assert_eq!(text.succeeds().stdout.lines().last(), Some("seen: 860 2 x y 1"));
+}
+
+#[test]
+fn translated_host_code_builds_and_runs() {
+    let marks = "#include <nvToolsExt.h>\nstruct Phase { Phase() { nvtxRangePushA(\"all\"); } } phase;\n";
+    let project = Project::with(&[("app.cu", &format!("{marks}{ANSWER}"))]);
+    project.nvcc("-cuda app.cu").succeeds();
+    finish(&mut project.command("g++", "-c app.cu.cpp.ii -o app.o")).succeeds();
+    finish(&mut project.command_on(Driver::Pocl, support::NVCC, "-run app.o -lnvToolsExt")).succeeds().prints("42\n");
+}
+
+#[test]
+fn kernels_are_read_with_the_folders_of_a_compiler_wrapper() {
+    let project = Project::with(&[
+        ("app.cu", &format!("#include <wrapped.h>\n{}", ANSWER.replace("6 * 7", "WRAPPED"))),
+        ("hidden/wrapped.h", "#define WRAPPED 42\n"),
+        ("wrapper", "#!/bin/sh\nexec g++ -I\"$PWD/hidden\" \"$@\"\n"),
+    ]);
+    finish(&mut project.command("chmod", "+x wrapper")).succeeds();
+    project.nvcc("-ccbin ./wrapper app.cu").succeeds();
+    project.run_on(Driver::Pocl, "./a.out").succeeds().prints("42\n");
+}
