@@ -168,3 +168,15 @@ fn kernels_are_read_with_the_folders_of_a_compiler_wrapper() {
     project.nvcc("-ccbin ./wrapper app.cu").succeeds();
     project.run_on(Driver::Pocl, "./a.out").succeeds().prints("42\n");
 }
+
+#[test]
+fn kernels_in_a_system_folder_are_translated_without_warnings() {
+    let (library, main) = ANSWER.split_at(ANSWER.find("int main").unwrap());
+    let project = Project::with(&[
+        ("app.cu", &format!("#include <lib/all.h>\n{main}")),
+        ("deps/lib/all.h", "#include \"kernel.h\"\ninline void careless() { int unused; }\n"),
+        ("deps/lib/kernel.h", library),
+    ]);
+    project.nvcc("-isystem=deps -Xcompiler -Wall,-Werror app.cu").succeeds();
+    project.run_on(Driver::Pocl, "./a.out").succeeds().prints("42\n");
+}

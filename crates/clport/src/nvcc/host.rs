@@ -42,7 +42,7 @@ pub fn compiler_for(
     for folder in options.include_folders.iter().flat_map(|folder| places(folder)) {
         command.arg("-I").arg(folder);
     }
-    for folder in &options.system_folders {
+    for folder in call.quiet_folders.iter().flat_map(|folder| places(folder)).chain(options.system_folders.clone()) {
         command.arg("-isystem").arg(folder);
     }
     for file in &options.forced_includes {

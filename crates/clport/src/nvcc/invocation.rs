@@ -75,6 +75,8 @@ pub struct Invocation {
     pub output_folder: Option<PathBuf>,
     /// With paths as they were given.
     pub options: Options,
+    /// The include folders that were given with `-isystem`, whose headers the host compiler does not warn about.
+    pub quiet_folders: Vec<PathBuf>,
     /// The `-std` flags, for files that are not CUDA.
     pub cpp_standard: Option<String>,
     pub c_standard: Option<String>,

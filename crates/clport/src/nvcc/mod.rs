@@ -6,6 +6,7 @@ mod carried;
 mod compile;
 mod device_link;
 mod flags;
+mod folders;
 pub mod host;
 pub mod invocation;
 mod link;

@@ -1,6 +1,7 @@
 //! Reads an nvcc command line, by the table in `flags.rs`. Arguments are bytes, since paths need not be UTF-8.
 
 use super::flags::{Effect, FLAGS, Flag, HOST_PREFIXES, Takes, is_dropped_library};
+use super::folders::{adopt_device_code, is_supplied_anyway, is_system_folder, is_toolkit_library};
 use super::invocation::{Goal, Invocation, Language, Linked, OLDEST_STANDARD, Source};
 use crate::failure::{Failure, Outcome};
 use std::ffi::{OsStr, OsString};
@@ -246,6 +247,7 @@ impl Parser {
             };
             self.call.sources.push(Source { path, language });
         }
+        adopt_device_code(&mut self.call, &self.folder);
         Ok(self.call)
     }
 }
@@ -313,24 +315,6 @@ fn split_words(text: &[u8]) -> Outcome<Vec<Vec<u8>>> {
 /// nvcc joins such a list with spaces and hands it to a shell.
 fn split_options(list: &[u8]) -> Outcome<Vec<Vec<u8>>> {
     split_words(&split_commas(list).join(&b' '))
-}
-
-/// Whether a build names this folder for headers that it gets anyway. NVIDIA's must not come before ours.
-fn is_supplied_anyway(folder: &Path) -> bool {
-    folder == Path::new("/usr/include")
-        || ["cuda_runtime.h", "driver_types.h", "host_defines.h"].iter().all(|name| folder.join(name).is_file())
-}
-
-/// Whether this is one of CUDA's libraries, named by its path. A project may have a `libcuda.a` of its own.
-fn is_toolkit_library(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.strip_prefix("lib").and_then(|rest| rest.split('.').next()).unwrap_or_default();
-    is_dropped_library(name) && path.with_file_name("libcudart.so").exists()
-}
-
-/// The headers of installed libraries are not the user's: they are not translated, and no port holds a copy.
-fn is_system_folder(folder: &Path) -> bool {
-    ["/usr/include", "/usr/local/include", "/usr/lib", "/usr/lib64"].iter().any(|root| folder.starts_with(root))
 }
 
 /// The highest `__CUDA_ARCH__` in a value such as `arch=compute_70,code=[sm_70,sm_75]`.
