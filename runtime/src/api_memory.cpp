@@ -118,9 +118,9 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
         require(attributes);
         void *same = const_cast<void *>(pointer);
         if (context.memory.allocation_at(address_of(pointer)))
-            *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
+            *attributes = {cudaMemoryTypeDevice, current_ordinal(), same, nullptr};
         else if (const Pinned *pinned = context.memory.pinned_at(address_of(pointer)))
-            *attributes = {cudaMemoryTypeHost, 0, pinned->device_visible ? same : nullptr, same};
+            *attributes = {cudaMemoryTypeHost, current_ordinal(), pinned->device_visible ? same : nullptr, same};
         else
             *attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
     });

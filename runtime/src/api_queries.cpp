@@ -115,20 +115,22 @@ cudaError_t cudaGetDeviceCount(int *count)
     return guarded([&] {
         require(count);
         *count = 0;
-        chosen_device();
-        *count = 1;
+        *count = ordinal_count();
     });
 }
 
 cudaError_t cudaGetDevice(int *device)
 {
-    const cudaError_t error = cudaSetDevice(0);
-    return error != cudaSuccess ? error : answer(device, 0);
+    return guarded([&] {
+        chosen_device();
+        require(device);
+        *device = current_ordinal();
+    });
 }
 
 cudaError_t cudaSetDevice(int device)
 {
-    return guarded([&] { require_ordinal(device); });
+    return guarded([&] { set_ordinal(device); });
 }
 
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted)

@@ -1,11 +1,13 @@
 // The context's life from first use to exit, and the calls that act on the device as a whole.
 #include "context.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "cuda_profiler_api.h"
+#include "mpi_library.h"
 
 namespace clport::runtime
 {
@@ -14,7 +16,12 @@ namespace
 
 // Never destroyed: static destructors in the program may still free memory.
 Context *the_context = nullptr;
+std::atomic<bool> context_made{false};
 pid_t owning_process = 0;
+
+// Whatever has device memory also has the MPI calls that understand it.
+__attribute__((used)) const char *const mpi_calls[] = {&mpi::point_to_point_calls, &mpi::request_calls,
+                                                       &mpi::collective_calls, &mpi::refused_calls};
 
 // Shows what kernels have printed. A CPU driver's threads must also be idle, or they crash as the process goes.
 void finish_work()
@@ -55,11 +62,15 @@ Context &current_context()
 {
     if (!the_context) {
         the_context = new Context(chosen_device());
+        context_made = true;
         owning_process = getpid();
         std::atexit(finish_work);
+        mpi::warn_if_bypassed();
     }
     return *the_context;
 }
+
+bool has_context() { return context_made; }
 
 void finish_work_when_thread_exits()
 {

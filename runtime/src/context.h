@@ -28,6 +28,8 @@ struct Context {
 };
 
 Context &current_context();
+// Needs no lock.
+bool has_context();
 
 // Runs the body of a public function that needs the device. A sticky error fails it, whether old or newly found.
 template <class Body> cudaError_t with_context(Body body)

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "ranks.h"
+
 namespace clport::runtime
 {
 namespace
@@ -122,7 +124,15 @@ bool contains_ignoring_case(std::string text, std::string part)
     return text.find(part) != std::string::npos;
 }
 
-const Device &choose()
+// One driver's GPUs, say. Two drivers may show the same hardware, and an integrated GPU would hold the other ranks up.
+bool are_alike(const Device &a, const Device &b)
+{
+    return a.platform == b.platform && a.gpu == b.gpu && a.cpu == b.cpu &&
+           a.query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) == b.query<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
+}
+
+// The first device that CLPORT_DEVICE allows, and the others that are like it.
+std::vector<const Device *> find_candidates()
 {
     const std::vector<Device> &devices = all_devices();
     if (devices.empty())
@@ -130,24 +140,37 @@ const Device &choose()
              "no OpenCL device was found.\n"
              "  Install your GPU's OpenCL driver, or to run on the CPU install PoCL (Debian and Ubuntu: "
              "`apt install pocl-opencl-icd`).");
-    const char *wanted = std::getenv("CLPORT_DEVICE");
-    if (!wanted || !*wanted)
-        return devices.front();
+    const char *setting = std::getenv("CLPORT_DEVICE"), *wanted = setting ? setting : "";
 
     // Models are often named by a number, such as 4090, but no machine has a hundred devices.
     const size_t length = std::strlen(wanted);
-    const bool is_index = length <= 2 && std::strspn(wanted, "0123456789") == length;
+    const bool is_index = length && length <= 2 && std::strspn(wanted, "0123456789") == length;
+    std::vector<const Device *> found;
     std::string list;
     for (size_t i = 0; i < devices.size(); i++) {
         const std::string label = formatted("%s (%s)", devices[i].name.c_str(), devices[i].platform_name.c_str());
-        if (is_index ? std::strtoul(wanted, nullptr, 10) == i : contains_ignoring_case(label, wanted))
-            return devices[i];
+        if ((is_index ? std::strtoul(wanted, nullptr, 10) == i : contains_ignoring_case(label, wanted)) &&
+            (found.empty() || are_alike(devices[i], *found.front())))
+            found.push_back(&devices[i]);
         list += formatted("\n    %zu  %s", i, label.c_str());
     }
-    fail(cudaErrorNoDevice,
-         "CLPORT_DEVICE=%s matches no OpenCL device.\n  Set it to the number, or part of the name, of one of these:%s",
-         wanted, list.c_str());
+    if (found.empty())
+        fail(cudaErrorNoDevice,
+             "CLPORT_DEVICE=%s matches no OpenCL device.\n  Set it to the number, or part of the name, of one of "
+             "these:%s",
+             wanted, list.c_str());
+    return found;
 }
+
+const std::vector<const Device *> &candidates()
+{
+    static const auto &found = *new std::vector<const Device *>(find_candidates());
+    return found;
+}
+
+// A thread that has set no number has the one that was set last.
+thread_local int thread_ordinal = -1;
+int last_ordinal = 0;
 
 } // namespace
 
@@ -157,16 +180,23 @@ const std::vector<Device> &all_devices()
     return devices;
 }
 
-const Device &chosen_device()
-{
-    static const Device &device = choose();
-    return device;
-}
+const Device &chosen_device() { return *candidates()[local_rank().rank % candidates().size()]; }
 
+int ordinal_count() { return static_cast<int>(smaller(candidates().size(), local_rank().count)); }
+
+// A program that was written for a GPU to each rank then also runs where the ranks must share.
 void require_ordinal(int ordinal)
 {
     chosen_device();
-    require(ordinal == 0, cudaErrorInvalidDevice);
+    require(ordinal >= 0 && ordinal < local_rank().count, cudaErrorInvalidDevice);
+}
+
+int current_ordinal() { return thread_ordinal >= 0 ? thread_ordinal : last_ordinal; }
+
+void set_ordinal(int ordinal)
+{
+    require_ordinal(ordinal);
+    thread_ordinal = last_ordinal = ordinal;
 }
 
 } // namespace clport::runtime

@@ -52,11 +52,16 @@ template <class Call> cl_int without_lock(const Device &device, Call call)
 // GPUs first and CPUs last, otherwise in the loader's order. CLPORT_DEVICE counts in this order.
 const std::vector<Device> &all_devices();
 
-// The device that CLPORT_DEVICE names, or else the first. Fails with advice if there is none.
+// The device that CLPORT_DEVICE names, or else the first. The ranks on a machine take turns among the devices that are
+// like it. Fails with advice if there is none.
 const Device &chosen_device();
 
-// Fails unless `ordinal` is a CUDA device number. The chosen device is the only one, number 0.
+// CUDA's device numbers. A lone process has only 0. A rank may use that of any rank on the machine, since programs pick
+// one by their rank, but each stands for the chosen device.
+int ordinal_count();
 void require_ordinal(int ordinal);
+int current_ordinal();
+void set_ordinal(int ordinal);
 
 } // namespace clport::runtime
 

@@ -211,8 +211,15 @@ Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
 
 void load_variables(Context &context, Program &program)
 {
-    if (program.loaded == context.resets + 1)
+    if (program.loaded == context.resets + 1) {
+        if (program.ordinal != current_ordinal() && !program.variables.empty())
+            fail(cudaErrorNotSupported,
+                 "the device variables of %s are used on two devices, but a process has only one.\n  Start a rank for "
+                 "each device, or set CLPORT_DEVICE to a number so that cudaGetDeviceCount gives 1.",
+                 program.name);
         return;
+    }
+    program.ordinal = current_ordinal();
     if (program.initializer)
         direct_entry(context, *program.initializer);
 

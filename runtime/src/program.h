@@ -65,6 +65,7 @@ struct clport_program {
     bool build_failed = false;
     size_t stack_bytes = 0; // that it was built for
     unsigned loaded = 0;    // one more than Context::resets while its variables are on the device
+    int ordinal = 0;        // the device number under which they were put there
 };
 
 namespace clport::runtime
