@@ -66,7 +66,7 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 # The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
 objects/toolkit/entries.h: $(LIBRARY)
 	@mkdir -p $(@D)
-	nm -g --defined-only $< | awk '$$2 == "T" && $$3 !~ /^_/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
+	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^_/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
 	awk '{ print $$1, "clport_own_" $$1 }' $(@D)/names >$(@D)/renames
 	{ echo "#define ENTRIES_CHECKSUM $$(cksum <$(@D)/names | cut -d' ' -f1)u"; \
 	  awk '{ print "ENTRY(" NR - 1 ", " $$1 ")" }' $(@D)/names; } >$@
@@ -79,6 +79,7 @@ $(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
 	objcopy --redefine-syms=$(<D)/renames $(LIBRARY) $(<D)/own.a
 	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
 	objcopy --keep-global-symbols=$(<D)/names $(<D)/cudart.o
+	objcopy --wildcard --weaken-symbol='MPI*' $(<D)/cudart.o
 	rm -f $@
 	$(AR) rcsD $@ $(<D)/cudart.o
 
