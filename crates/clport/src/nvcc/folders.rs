@@ -23,8 +23,10 @@ pub fn is_toolkit_library(path: &Path) -> bool {
 }
 
 /// The headers of installed libraries are not the user's: they are not translated, and no port holds a copy.
+/// Open MPI's must also come after ours, wherever it is installed, for our `mpi-ext.h` to be found.
 pub fn is_system_folder(folder: &Path) -> bool {
     ["/usr/include", "/usr/local/include", "/usr/lib", "/usr/lib64"].iter().any(|root| folder.starts_with(root))
+        || folder.join("mpi-ext.h").is_file()
 }
 
 /// Makes an `-isystem` folder the user's if the sources include device code from it, which must be translated. CMake
