@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub use folder::check_destination;
+pub use folder::{Written, check_destination};
 pub use runtime::Runtime;
 
 /// The files of a port, by their paths inside it.
@@ -135,8 +135,8 @@ impl Port {
         Ok(Self { name: target.file_name, files: tree, origins })
     }
 
-    /// Writes the port to a folder that is absent, empty, or a port with no edits.
-    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+    /// Writes the port to a folder that is absent, empty, or a port, whose edits it keeps.
+    pub fn write(&self, folder: &Path) -> Result<Written, Error> {
         folder::write(&self.files, &self.origins, folder)
     }
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub struct Arguments {
     #[command(flatten)]
     inputs: Inputs,
-    /// The folder to write: a new or empty one, or a port that has no edits
+    /// The folder to write: a new or empty one, or a port, whose edits are kept
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How the port's host code reaches the device
@@ -51,7 +51,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let plain = plain.into_iter().collect::<Outcome<Vec<_>>>()?.concat();
 
     let port = Port::new(translations, plain, &build(call, &current), &runtime)?;
-    port.write(&arguments.output)?;
+    let written = port.write(&arguments.output)?;
+    written.notes().iter().for_each(|note| render::status(note));
+    written.without_conflicts()?;
     let folder = arguments.output.to_string_lossy();
     let folder = shlex::try_quote(&folder).unwrap_or_default();
     render::status(&format!(

@@ -1,0 +1,5 @@
+#include <stdio.h>
+
+int ask(void);
+
+int main(void) { printf("as generated: %d\n", ask()); }

@@ -1,0 +1,6 @@
+#include "stale.h"
+#include <stdio.h>
+
+int ask(void);
+
+int main(void) { printf("as edited: %d\n", ask()); }

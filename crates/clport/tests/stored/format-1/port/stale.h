@@ -1,0 +1,1 @@
+/* Later versions of main.c do without this. */
