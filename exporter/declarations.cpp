@@ -282,6 +282,8 @@ Json Exporter::run(ArrayRef<Decl *> declarations)
             functions.entries[functions.ids[pending.front()]] = std::move(entry);
         }
         dispatch.clear();
+        if (isRelocatable)
+            offerVirtuals();
         for (Slot it : slots)
             dispatch.push_back(dispatchTable(it));
     } while (!pending.empty());
@@ -293,9 +295,10 @@ Json Exporter::run(ArrayRef<Decl *> declarations)
             tuple(text(identity), text(signature(it->getType(), it->isCXXInstanceMember())));
     }
     host["lambdas"] = std::move(lambdas);
+    Json linkage = isRelocatable ? keys() : nullptr;
     Json program = tuple(std::move(functions.entries), std::move(globals.entries), std::move(records.entries),
                          std::move(enums.entries), std::move(aliases.entries), std::move(dispatch));
-    return tuple(sources.finish(), std::move(program), std::move(host));
+    return tuple(sources.finish(), std::move(program), std::move(host), std::move(linkage));
 }
 
 DeclContextLookupResult Exporter::lookUp(StringRef word)

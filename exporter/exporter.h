@@ -49,7 +49,10 @@ using Slot = std::pair<const NamedDecl *, const NamedDecl *>;
 class Exporter
 {
 public:
-    Exporter(ASTContext &context, Sources &sources) : context(context), sources(sources) {}
+    Exporter(ASTContext &context, Sources &sources, bool isRelocatable)
+        : context(context), sources(sources), isRelocatable(isRelocatable)
+    {
+    }
     Json run(ArrayRef<Decl *> declarations);
 
 private:
@@ -95,6 +98,10 @@ private:
     Json virtualBase(Json pointer, const CXXRecordDecl *derived, QualType base);
     Json ownVirtualBase(QualType base);
     Placement placementOfBase(const CXXRecordDecl *base, bool isVirtual);
+
+    // linkage.cpp
+    void offerVirtuals();
+    Json keys();
 
     // statements.cpp
     Json stmt(const Stmt *);
@@ -169,6 +176,8 @@ private:
 
     ASTContext &context;
     Sources &sources;
+    // Whether other files' device code may use this one's.
+    bool isRelocatable;
     Table<std::pair<const FunctionDecl *, Placement>> functions;
     Table<const VarDecl *> globals;
     Table<const RecordDecl *> records;

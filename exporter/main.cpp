@@ -2,6 +2,7 @@
 // crates/tree. It transliterates and decides nothing: what OpenCL makes of a construct is the Rust side's business.
 //
 //     clport-exporter export CLANG_ARGUMENTS...            the JSON goes to stdout
+//     clport-exporter relocatable CLANG_ARGUMENTS...       the same with all that other files' device code may use
 //     clport-exporter salvage CLANG_ARGUMENTS...           the same for what survives errors, to find more of them
 //     clport-exporter precompile FILE CLANG_ARGUMENTS...   writes a precompiled header
 //
@@ -23,6 +24,18 @@ namespace exporter
 {
 namespace
 {
+
+bool isRelocatable = false;
+
+[[noreturn]] void answer(Array errors, Json unit)
+{
+    Object result;
+    result["errors"] = std::move(errors);
+    result["unit"] = std::move(unit);
+    write(llvm::outs(), std::move(result));
+    llvm::outs().flush();
+    std::_Exit(llvm::outs().has_error());
+}
 
 class Errors : public DiagnosticConsumer
 {
@@ -49,6 +62,9 @@ public:
             }
         }
         all.back().getAsArray()->push_back(std::move(entry));
+        // Clang would go on to read the file.
+        if (message.ends_with("too large to translate"))
+            answer(std::move(all), nullptr);
     }
 
     // Each error is a list: itself, then its notes.
@@ -91,7 +107,7 @@ public:
     void HandleTranslationUnit(ASTContext &context) override
     {
         if (errors.all.empty() || errors.areIgnored)
-            unit = Exporter(context, sources).run(declarations);
+            unit = Exporter(context, sources, isRelocatable).run(declarations);
     }
 
 private:
@@ -191,8 +207,9 @@ int main(int count, const char **words)
 {
     using namespace exporter;
     StringRef mode = count > 2 ? words[1] : "";
-    if (mode != "export" && mode != "salvage" && mode != "precompile") {
-        llvm::errs() << "usage: clport-exporter export|salvage|precompile FILE CLANG_ARGUMENTS...\n";
+    isRelocatable = mode == "relocatable";
+    if (mode != "export" && !isRelocatable && mode != "salvage" && mode != "precompile") {
+        llvm::errs() << "usage: clport-exporter export|relocatable|salvage|precompile FILE CLANG_ARGUMENTS...\n";
         return 2;
     }
     // Clang and the exporter recurse once for each level of nesting, which generated code makes deep.
@@ -206,12 +223,7 @@ int main(int count, const char **words)
             errors.all.clear();
             compile({words + 2 + precompiles, words + count}, precompiles ? words[2] : nullptr, errors, unit);
         }
-        Object result;
-        result["errors"] = std::move(errors.all);
-        result["unit"] = std::move(unit);
-        write(llvm::outs(), std::move(result));
-        llvm::outs().flush();
-        std::_Exit(llvm::outs().has_error());
+        answer(std::move(errors.all), std::move(unit));
     });
     worker.join();
 }

@@ -25,6 +25,10 @@ public:
         if (const auto *outer = dyn_cast<VarTemplateDecl>(decl))
             for (const VarDecl *instance : outer->specializations())
                 visit(instance);
+        if (const auto *outer = dyn_cast<ClassTemplateDecl>(decl); outer && exporter.isRelocatable)
+            for (const ClassTemplateSpecializationDecl *instance : outer->specializations())
+                if (instance->getSpecializationKind() == TSK_ExplicitInstantiationDefinition)
+                    visit(instance);
         if (const auto *it = dyn_cast<FunctionDecl>(decl))
             function(it);
         else if (const auto *it = dyn_cast<VarDecl>(decl))
@@ -52,7 +56,12 @@ private:
         bool isKernel = decl->hasAttr<CUDAGlobalAttr>(), isDefinition = decl->doesThisDeclarationHaveABody();
         if (decl->isMain() && isDefinition)
             result["has_main"] = true;
-        if (isKernel && isDefinition && !decl->isDependentContext())
+        // Whoever calls an inline function or an implicit instance has its definition too.
+        bool isOffered = exporter.isRelocatable && decl->hasAttr<CUDADeviceAttr>() && decl->isExternallyVisible() &&
+                         (decl->isTemplateInstantiation()
+                              ? decl->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition
+                              : !decl->isInlined());
+        if ((isKernel || isOffered) && isDefinition && !decl->isDependentContext())
             exporter.function(decl);
         if (decl->isTemplateInstantiation() || decl->isDefaulted() || decl->isDeleted())
             return;

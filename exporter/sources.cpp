@@ -19,6 +19,9 @@ std::string plainPath(StringRef name)
     return real.str().str();
 }
 
+// The same as the limit that crates/frontend puts on a source file.
+constexpr off_t largestFile = 16 << 20;
+
 class Sources::Callbacks : public PPCallbacks
 {
 public:
@@ -28,8 +31,10 @@ public:
     {
         FileID id = manager.getFileID(at);
         auto entry = manager.getFileEntryRefForID(id);
-        if (reason != EnterFile || kind != SrcMgr::C_User || !entry)
+        if (reason != EnterFile || !entry)
             return;
+        if (kind != SrcMgr::C_User)
+            return sources.others.push_back(text(entry->getName()));
         SourceLocation from = manager.getIncludeLoc(id);
         auto parent = sources.fileOf(from);
         if (parent && !sources.files[*parent].includes.empty())
@@ -43,6 +48,11 @@ public:
                             SrcMgr::CharacteristicKind kind) override
     {
         auto file = sources.fileOf(hash);
+        if (entry && entry->getSize() > largestFile) {
+            DiagnosticsEngine &engine = sources.preprocessor.getDiagnostics();
+            engine.Report(hash,
+                          engine.getCustomDiagID(DiagnosticsEngine::Fatal, "this file is too large to translate"));
+        }
         if (!file || !entry || kind != SrcMgr::C_User)
             return;
         unsigned start = manager.getFileOffset(manager.getExpansionLoc(name.getBegin()));
@@ -205,6 +215,7 @@ Json Sources::finish()
     all["files"] = std::move(allFiles);
     all["tokens"] = std::move(allTokens);
     all["macros"] = std::move(macros);
+    all["system_headers"] = std::move(others);
     return all;
 }
 

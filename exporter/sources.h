@@ -59,6 +59,8 @@ private:
     llvm::DenseMap<SourceLocation, unsigned> tokenIndex;
     llvm::StringSet<> macroNames;
     Array macros;
+    // The system headers that were read, apart from those that came precompiled.
+    Array others;
 };
 
 } // namespace exporter

@@ -133,7 +133,7 @@ Json Exporter::dispatchTable(Slot asked)
                         parts[at].decl->isDerivedFrom(holder->decl))
                         holder = &parts[at];
             const CXXMethodDecl *found = method->getCorrespondingMethodDeclaredInClass(holder->decl);
-            if (found->isPureVirtual() || !found->hasBody())
+            if (found->isPureVirtual() || !(found->hasBody() || isRelocatable))
                 continue;
             Array path;
             for (const Part *inner = &part; !part.isShared && inner != holder;

@@ -17,7 +17,7 @@ pub struct Entry {
 
 macro_rules! catalog {
     ($($name:ident = $id:literal $severity:ident { $($field:ident: $value:expr,)* })*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub enum Code { $($name),* }
 
         impl Code {
@@ -55,6 +55,12 @@ catalog! {
             pointer that of a texture.",
         example: Some("int main() { int *p; cudaMallocManaged(&p, 4); }\n"),
     }
+    Limit = "C0104" Error {
+        title: "The source is beyond a limit",
+        help: "split the file, read large tables at run time, or look for a header that includes itself",
+        explanation: "A source file or header may have 16 MiB. Includes may nest 200 deep, and brackets 2,048 deep.",
+        example: Some("#include __FILE__\n"),
+    }
     Unsupported = "C0201" Error {
         title: "Device code uses a construct that has no translation",
         help: "write this part without the construct, or keep it in host code",
@@ -64,9 +70,10 @@ catalog! {
     }
     Undefined = "C0202" Error {
         title: "Device code uses something that is defined in another file",
-        help: "move the definition into a header, or #include the file that holds it",
+        help: "compile this file and the one with the definition with -dc, or move the definition into a header",
         explanation: "Each source file becomes one OpenCL program, which must hold every device function and \
-            variable that its kernels reach. Device code is not linked across files, as nvcc does with -dc.",
+            variable that its kernels reach. As with nvcc, the files that are compiled with -dc or -rdc=true make \
+            one program together.",
         example: Some("__device__ int elsewhere(int);\n__global__ void fill(int *out) { out[0] = elsewhere(1); }\n"),
     }
     Warp = "C0203" Error {

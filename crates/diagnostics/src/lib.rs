@@ -3,6 +3,7 @@
 mod catalog;
 
 pub use catalog::{Code, Entry};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +13,7 @@ pub enum Severity {
 }
 
 /// A place in a source file, with the text of its line so that showing it needs no I/O.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub file: PathBuf,
     /// Counted from 1.
@@ -23,7 +24,7 @@ pub struct Location {
     pub underline: (usize, usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub location: Option<Location>,
     pub code: Code,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub const PRELUDE: &str = "cuda_runtime.h";
 
 /// The nvcc flags that bear on what a source file means.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     /// `-D` and `-U` flags in order, each one word: `-DN=4`, `-UDEBUG`.
     pub macros: Vec<String>,
@@ -67,6 +67,7 @@ pub fn common(toolchain: &Toolchain, options: &Options, side: Side) -> Vec<OsStr
 /// The other arguments.
 pub fn particular(options: &Options) -> Vec<OsString> {
     let mut all: Vec<OsString> = options.macros.iter().filter(|flag| !reaches_headers(flag)).map(Into::into).collect();
+    all.extend(options.relocatable.then(|| "-D__CUDACC_RDC__".into()));
     let groups = [
         ("-I", &options.include_folders),
         ("-isystem", &options.system_folders),

@@ -5,9 +5,10 @@ mod gaps;
 mod precompiled;
 
 pub use arguments::Options;
-use clport_diagnostics::{Code, Diagnostic};
+use clport_diagnostics::{Code, Diagnostic, Location};
 use clport_tree::{Unit, lex, locate, readable, to_path};
-use serde::Deserialize;
+pub use precompiled::stamp;
+use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -37,7 +38,27 @@ struct Answer {
     /// Each error, followed by its notes.
     errors: Vec<Vec<Message>>,
     unit: Option<Unit>,
+    #[serde(skip)]
+    json: Vec<u8>,
 }
+
+/// A unit in the form in which it waits to be linked. It needs none of the user's files.
+#[derive(Serialize, Deserialize)]
+pub struct Packed {
+    json: Vec<u8>,
+    files: Vec<Vec<u8>>,
+}
+
+impl Packed {
+    pub fn unpack(self) -> Option<Unit> {
+        let mut unit = read(self.json).ok()?.unit?;
+        unit.source.files.iter_mut().zip(self.files).for_each(|(file, bytes)| file.bytes = bytes);
+        Some(unit)
+    }
+}
+
+/// The size of the largest file that is read. The exporter has the same limit for headers.
+const LARGEST_FILE: u64 = 16 << 20;
 
 #[derive(Deserialize)]
 struct Message {
@@ -54,11 +75,34 @@ pub fn parse(toolchain: &Toolchain, source: &Path, options: &Options, side: Side
     answer.unit.map_or_else(|| Err(diagnostics(&answer.errors)), with_text)
 }
 
-/// For a file that uses parts of CUDA that we lack: all of those, and whatever of its device code can still be read.
-/// That may be inconsistent, and serves only to tell the user everything at once.
-pub fn salvage(toolchain: &Toolchain, source: &Path, options: &Options) -> (Vec<Diagnostic>, Option<Unit>) {
-    let Ok(answer) = export(toolchain, source, options, Side::Device, "salvage") else { return (Vec::new(), None) };
-    (diagnostics(&answer.errors), answer.unit.and_then(|unit| with_text(unit).ok()))
+/// The device's side of a file, with all that the device code of other files may use.
+pub fn parse_relocatable(
+    toolchain: &Toolchain,
+    source: &Path,
+    options: &Options,
+) -> Result<(Unit, Packed), Vec<Diagnostic>> {
+    let answer = export(toolchain, source, options, Side::Device, "relocatable")?;
+    let unit = answer.unit.map_or_else(|| Err(diagnostics(&answer.errors)), with_text)?;
+    let files = unit.source.files.iter().map(|it| it.bytes.clone()).collect();
+    Ok((unit, Packed { json: answer.json, files }))
+}
+
+/// What can still be read of a file that has errors. It may be inconsistent near them.
+#[derive(Default)]
+pub struct Salvage {
+    pub problems: Vec<Diagnostic>,
+    /// The places of all errors, those too that only follow from others.
+    pub places: Vec<Location>,
+    pub unit: Option<Unit>,
+}
+
+pub fn salvage(toolchain: &Toolchain, source: &Path, options: &Options) -> Salvage {
+    let Ok(answer) = export(toolchain, source, options, Side::Device, "salvage") else { return Salvage::default() };
+    Salvage {
+        problems: diagnostics(&answer.errors),
+        places: answer.errors.iter().filter_map(|it| diagnostic(it).location).collect(),
+        unit: answer.unit.and_then(|unit| with_text(unit).ok()),
+    }
 }
 
 /// What we lack causes further errors, which would only mislead.
@@ -75,9 +119,14 @@ fn export(
     side: Side,
     mode: &str,
 ) -> Result<Answer, Vec<Diagnostic>> {
+    if std::fs::metadata(source).is_ok_and(|it| it.len() > LARGEST_FILE) {
+        let start = locate(std::path::absolute(source).unwrap_or_else(|_| source.into()), b"", 0..0);
+        return Err(vec![Diagnostic::new(Code::Limit, "this file is too large to translate", Some(start))]);
+    }
     let export = |prelude: [OsString; 2]| {
         let mut words = vec![mode.into()];
         words.extend(arguments::common(toolchain, options, side));
+        words.extend((mode == "salvage").then(|| "-ferror-limit=0".into()));
         words.extend(prelude.into_iter().chain(arguments::particular(options)));
         let path = std::path::absolute(source).unwrap_or_else(|_| source.into());
         // `__FILE__` in device code must not put this machine's folders in a port.
@@ -120,13 +169,18 @@ fn run(toolchain: &Toolchain, words: &[OsString]) -> Result<Answer, Vec<Diagnost
         problems[0].notes = String::from_utf8_lossy(&output.stderr).lines().take(5).map(Into::into).collect();
         return Err(problems);
     }
-    let mut reader = serde_json::Deserializer::from_slice(&output.stdout);
-    reader.disable_recursion_limit();
-    match Answer::deserialize(&mut reader) {
-        Ok(answer) if answer.unit.is_some() || !answer.errors.is_empty() || words[0] != "export" => Ok(answer),
+    match read(output.stdout) {
+        Ok(answer) if answer.unit.is_some() || !answer.errors.is_empty() || words[0] == "precompile" => Ok(answer),
         Ok(_) => Err(failure("the parser gave no answer".into())),
         Err(error) => Err(failure(format!("the parser's answer cannot be read: {error}"))),
     }
+}
+
+fn read(json: Vec<u8>) -> serde_json::Result<Answer> {
+    let mut reader = serde_json::Deserializer::from_slice(&json);
+    reader.disable_recursion_limit();
+    let answer = Answer::deserialize(&mut reader)?;
+    Ok(Answer { json, ..answer })
 }
 
 impl Answer {
@@ -145,7 +199,9 @@ fn diagnostic(messages: &[Message]) -> Diagnostic {
         Some(locate(path, &bytes, message.offset..message.offset + word.max(1)))
     };
     let shown = messages.iter().find(|message| message.is_user).unwrap_or(&messages[0]);
-    let mut diagnostic = Diagnostic::new(Code::InvalidSource, readable(&messages[0].message), place(shown));
+    let limits = ["too large to translate", "nested too deeply", "nesting level exceeded"];
+    let code = if limits.iter().any(|it| messages[0].message.contains(it)) { Code::Limit } else { Code::InvalidSource };
+    let mut diagnostic = Diagnostic::new(code, readable(&messages[0].message), place(shown));
     for note in messages[1..].iter().take(8) {
         let place = place(note).map(|at| format!("{}:{}: ", at.file.display(), at.line));
         diagnostic.notes.push(place.unwrap_or_default() + &readable(&note.message));

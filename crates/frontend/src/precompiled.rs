@@ -39,7 +39,7 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Hashes the size and age of a file, or of all that a folder holds.
-fn stamp(path: &Path, hasher: &mut DefaultHasher) {
+pub fn stamp(path: &Path, hasher: &mut DefaultHasher) {
     match std::fs::metadata(path) {
         Ok(facts) if facts.is_dir() => entries(path).iter().for_each(|inner| stamp(inner, hasher)),
         Ok(facts) => (path, facts.len(), facts.modified().ok()).hash(hasher),

@@ -3,6 +3,7 @@
 use crate::Purpose;
 use clport_tree::lex::{self, Kind, Lexeme};
 use clport_tree::{Source, Span, decode, encode};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -12,7 +13,7 @@ pub struct TokenEdit {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     pub bytes: Range<usize>,
     pub text: String,
@@ -167,7 +168,7 @@ fn with_comments(lexemes: &[Lexeme], own: Range<usize>) -> Option<Range<usize>> 
 
 /// Of edits that overlap, as those of the two sides' views do, the first and longest counts.
 pub fn apply(bytes: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
-    edits.sort_by_key(|it| (it.bytes.start, std::cmp::Reverse(it.bytes.end)));
+    edits.sort_by_key(|it| (it.bytes.start, !it.bytes.is_empty(), std::cmp::Reverse(it.bytes.end)));
     let (mut result, mut done) = (Vec::new(), 0);
     for edit in edits {
         if edit.bytes.start >= done {

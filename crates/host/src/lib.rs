@@ -3,17 +3,20 @@
 
 mod device_code;
 mod edits;
+mod finish;
 mod lambdas;
 mod launches;
+mod marks;
 mod table;
 
 use clport_diagnostics::{Code, Diagnostic};
 use clport_tree::host::HostView;
-use clport_tree::lex::{self, Kind};
-use clport_tree::{Source, Span, encode};
+use clport_tree::{Source, Span};
 use edits::{Edit, TokenEdit};
-use std::collections::BTreeMap;
-pub use table::Table;
+pub use finish::{Alternatives, finish};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashSet};
+pub use table::{Table, offer, offered};
 
 /// The user's files as one side of nvcc reads them.
 #[derive(Clone, Copy)]
@@ -22,7 +25,7 @@ pub struct View<'a> {
     pub host: &'a HostView,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     /// People will read it: device code leaves no gaps behind in host files, and `.cu` files get new names.
     Port,
@@ -30,15 +33,50 @@ pub enum Purpose {
     Compile,
 }
 
-#[derive(Debug)]
-pub struct HostFile {
+/// One of the user's files with the edits that one compilation wants. Others that read it may want others.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draft {
     pub origin: String,
     pub path: String,
+    pub is_main: bool,
     pub bytes: Vec<u8>,
+    edits: Vec<Edit>,
+    /// For each reading, what conditionals left out.
+    skipped: Vec<Vec<(usize, usize)>>,
+    /// Compile errors to put in, each with the line that it is about.
+    marks: Vec<(u32, String)>,
+    /// Whether a launch that was not read may need a kernel that was not translated.
+    has_kernel_templates: bool,
 }
 
-/// The source file comes first in the result.
-pub fn rewrite(views: &[View], table: Option<&Table>, purpose: Purpose) -> Result<Vec<HostFile>, Vec<Diagnostic>> {
+impl Draft {
+    /// A source file that could not be read as CUDA, or that has no text of the user's.
+    pub fn unread(origin: &str, bytes: Vec<u8>, purpose: Purpose) -> Self {
+        let path = if purpose == Purpose::Port { new_name(origin, true, &[]) } else { origin.into() };
+        let (edits, skipped, marks) = (Vec::new(), vec![Vec::new()], Vec::new());
+        Self { origin: origin.into(), path, is_main: true, bytes, edits, skipped, marks, has_kernel_templates: false }
+    }
+
+    /// Leaves what is on a line as CUDA, and makes it a compile error.
+    pub fn mark(&mut self, line: u32, message: String) {
+        self.marks.push((line, message));
+    }
+
+    fn skips(&self, offset: usize) -> bool {
+        self.skipped.iter().all(|reading| reading.iter().any(|&(start, end)| start < offset && offset < end))
+    }
+}
+
+pub struct Rewritten {
+    /// The source file comes first.
+    pub drafts: Vec<Draft>,
+    /// The identifiers that are left in host code.
+    pub kept: HashSet<String>,
+    pub problems: Vec<Diagnostic>,
+}
+
+/// The device variables that are `needed` keep their stand-ins.
+pub fn rewrite(views: &[View], needed: HashSet<String>, purpose: Purpose) -> Rewritten {
     let mut files: BTreeMap<&str, (&[u8], Vec<Edit>)> = BTreeMap::new();
     for file in views.iter().flat_map(|view| &view.source.files) {
         files.entry(&file.path).or_insert((&file.bytes, Vec::new()));
@@ -48,8 +86,8 @@ pub fn rewrite(views: &[View], table: Option<&Table>, purpose: Purpose) -> Resul
     let renamed =
         |path: &str| if purpose == Purpose::Port { new_name(path, path == main, &paths) } else { path.into() };
     let has_fragments = files.values().any(|(bytes, _)| launches::has_fragment(bytes));
-    let kept = device_code::kept_names(views, table.map(Table::variables).unwrap_or_default());
-    let mut problems = table.map(|it| it.twins(views[0].source)).unwrap_or_default();
+    let kept = device_code::kept_names(views, needed);
+    let mut problems = Vec::new();
     for view in views {
         let mut all: Vec<TokenEdit> = device_code::edits(view, &kept, purpose);
         all.extend(view.host.lambdas.iter().flat_map(|lambda| lambdas::edits(view.source, lambda, &mut problems)));
@@ -66,31 +104,29 @@ pub fn rewrite(views: &[View], table: Option<&Table>, purpose: Purpose) -> Resul
             }
         }
     }
-    let mut result = Vec::new();
-    for (path, (bytes, edits)) in files {
-        let mut bytes = launches::rewrite(&edits::apply(bytes, edits));
-        if path == main {
-            if purpose == Purpose::Port {
-                include_runtime(&mut bytes);
-            }
-            let newline = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-            let ending = if bytes.ends_with(b"\n") { "" } else { "\n" };
-            bytes.extend(
-                table
-                    .map(|it| encode(&format!("{ending}\n{}", it.text(views, &kept)).replace('\n', newline)))
-                    .unwrap_or_default(),
-            );
+    let has_kernel_templates = views.iter().flat_map(|it| &it.host.kernels).any(|it| it.name.contains('<'));
+    let draft = |(origin, (bytes, edits)): (&str, (&[u8], Vec<Edit>))| {
+        let readings = views.iter().flat_map(|view| &view.source.files).filter(|it| it.path == origin);
+        Draft {
+            origin: origin.into(),
+            path: renamed(origin),
+            is_main: origin == main,
+            bytes: bytes.into(),
+            edits,
+            skipped: readings.map(|it| it.skipped.clone()).collect(),
+            marks: Vec::new(),
+            has_kernel_templates,
         }
-        result.push(HostFile { origin: path.into(), path: renamed(path), bytes });
-    }
+    };
+    let mut drafts: Vec<Draft> = files.into_iter().map(draft).collect();
     let managed = |span: &Span| {
         let message = "clport does not have `__managed__` (managed memory)";
         Diagnostic::new(Code::MissingPart, message, Some(views[0].source.locate(*span)))
     };
     problems.extend(views[0].host.managed.iter().map(managed));
     problems.extend(launches::unwritten(views[0].source));
-    result.sort_by_key(|file| file.origin != main);
-    if problems.is_empty() { Ok(result) } else { Err(problems) }
+    drafts.sort_by_key(|it| !it.is_main);
+    Rewritten { drafts, kept, problems }
 }
 
 /// A file that is no longer CUDA does not keep a name that says so.
@@ -98,17 +134,4 @@ fn new_name(path: &str, is_main: bool, others: &[&str]) -> String {
     let Some(stem) = path.strip_suffix(".cu") else { return path.into() };
     let plain = format!("{stem}.{}", if is_main { "cpp" } else { "hpp" });
     if others.contains(&plain.as_str()) { format!("{path}.{}", if is_main { "cpp" } else { "hpp" }) } else { plain }
-}
-
-/// Puts the include before all code, after the comment that opens the file.
-fn include_runtime(bytes: &mut Vec<u8>) {
-    let lexemes = lex::lex(bytes);
-    let head = &lexemes[..lexemes.iter().position(|it| it.is_token()).unwrap_or(lexemes.len())];
-    let is_before_code = lexemes.get(head.len()).is_some_and(|it| it.directive.is_none());
-    let blank = head.windows(2).rfind(|pair| pair.iter().all(|it| it.kind == Kind::Newline)).map(|pair| pair[1].end);
-    let line = if is_before_code { blank } else { head.iter().rfind(|it| it.kind == Kind::Newline).map(|it| it.end) };
-    let at = line.unwrap_or(if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
-    let newline = if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-    let text = format!("#include <clport.h>{}", newline.repeat(1 + usize::from(is_before_code)));
-    bytes.splice(at..at, text.bytes());
 }

@@ -4,7 +4,7 @@ use crate::View;
 use clport_diagnostics::{Code, Diagnostic};
 use clport_lower::{Hidden, Interface, Lowered};
 use clport_print::OpenClProgram;
-use clport_tree::{Function, Global, Source, Storage};
+use clport_tree::{Function, Global, HostName, Program, Role, Source, Storage};
 use std::collections::{BTreeSet, HashSet};
 
 /// The version of `CLPORT_PROGRAM` that tables are written for.
@@ -15,16 +15,54 @@ pub struct Table<'a> {
     pub printed: &'a OpenClProgram,
     pub architecture: u32,
     pub fast_math: bool,
+    /// The names of the files whose device code is linked into this program.
+    pub parts: &'a [String],
+}
+
+/// What a relocatable file calls a kernel or variable that it offers.
+fn label(host: &HostName) -> String {
+    let signature = host.signature.as_ref().map_or("", |it| it.trim_start_matches("void"));
+    format!("\"{}{signature}\"", host.path.trim_start_matches("::").replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// The first arguments of a call in the table: what host code calls a thing, or where to ask for it.
+fn reference(host: &HostName) -> String {
+    host.part.as_ref().map_or(host.path.clone(), |part| format!("CLPORT_IN({part}), {}", label(host)))
+}
+
+fn signature(host: &HostName) -> String {
+    host.signature.as_ref().filter(|_| host.part.is_none()).map_or(String::new(), |it| format!("<{it}>"))
+}
+
+/// Whether a relocatable file's host code has a stand-in for this variable.
+pub fn offered(global: &Global, view: &clport_tree::host::HostView) -> bool {
+    let is_declared =
+        global.storage != Storage::ReadOnly || view.variables.iter().any(|it| it.name == global.name.text);
+    global.host.is_some() && !global.undefined && is_declared
+}
+
+/// What stands in place of the table in a relocatable file.
+pub fn offer(name: &str, program: &Program, view: &View) -> String {
+    let variables = program.globals.iter().filter(|it| offered(it, view.host)).flat_map(|it| &it.host);
+    let kernels =
+        program.functions.iter().filter(|it| it.role == Role::Kernel && !it.undefined).flat_map(|it| &it.host);
+    let lines = variables.map(|it| format!("    part.variable({}, {});\n", it.path, label(it)));
+    let lines =
+        lines.chain(kernels.map(|it| format!("    part.kernel{}({}, {});\n", signature(it), it.path, label(it))));
+    let body: String = lines.collect();
+    format!(
+        "// This file's share of the device code that is linked into one OpenCL program.\nCLPORT_PART({VERSION}, {name})\n{{\n{body}}}\n"
+    )
 }
 
 impl Table<'_> {
     /// The variables that the table names.
-    pub(crate) fn variables(&self) -> HashSet<String> {
+    pub fn variables(&self) -> HashSet<String> {
         self.lowered.buffers.iter().map(|id| self.lowered.program[*id].name.text.clone()).collect()
     }
 
     /// Kernels that host code cannot tell apart, because the lambdas that they take have the same stand-in.
-    pub(crate) fn twins(&self, source: &Source) -> Vec<Diagnostic> {
+    pub fn twins(&self, source: &Source) -> Vec<Diagnostic> {
         let mut seen = HashSet::new();
         let kernels = self.lowered.kernels.iter().map(|it| &self.lowered.program[it.kernel]);
         let twin = |it: &Function| {
@@ -37,7 +75,8 @@ impl Table<'_> {
         kernels.filter(|it| it.host.as_ref().is_some_and(|host| !seen.insert(host))).map(twin).collect()
     }
 
-    pub(crate) fn text(&self, views: &[View], kept: &HashSet<String>) -> String {
+    /// `is_named` says whether host code names a variable that the kernels hold themselves.
+    pub fn text(&self, is_named: impl Fn(&Global) -> bool) -> String {
         let (program, name) = (&self.lowered.program, &self.printed.files[0].name);
         let mut lines = vec![format!("program.architecture({});", self.architecture)];
         let flags = [
@@ -49,19 +88,17 @@ impl Table<'_> {
         for id in &self.lowered.buffers {
             let (global, name) = (&program[*id], &self.printed.buffer_names[id]);
             lines.push(match &global.host {
-                Some(host) if global.name.text == *name => format!("program.variable({}, \"{name}\");", host.path),
-                Some(host) => format!("program.variable({}, \"{name}\", \"{}\");", host.path, global.name.text),
+                Some(host) if global.name.text == *name && host.part.is_none() => {
+                    format!("program.variable({}, \"{name}\");", host.path)
+                }
+                Some(host) => format!("program.variable({}, \"{name}\", \"{}\");", reference(host), global.name.text),
                 None => format!("program.variable(\"{name}\", {});", program.size_of(&global.ty)),
             });
         }
-        // The kernels hold these themselves, but the host may ask for them.
-        let is_asked_for = |it: &&Global| {
-            let is_declared = views[0].host.variables.iter().any(|variable| variable.name == it.name.text);
-            matches!(it.storage, Storage::ReadOnly | Storage::Enumerator) && is_declared && kept.contains(&it.name.text)
-        };
-        let paths =
-            program.globals.iter().filter(is_asked_for).filter_map(|it| Some((&it.host.as_ref()?.path, &it.name.text)));
-        lines.extend(paths.map(|(path, name)| format!("program.variable({path}, \"{path}\", \"{name}\");")));
+        let is_held = |it: &&Global| matches!(it.storage, Storage::ReadOnly | Storage::Enumerator) && is_named(it);
+        for (host, global) in program.globals.iter().filter(is_held).filter_map(|it| Some((it.host.as_ref()?, it))) {
+            lines.push(format!("program.variable({}, \"{}\", \"{}\");", reference(host), host.path, global.name.text));
+        }
         lines.extend(self.lowered.kernels.iter().map(|kernel| self.kernel(kernel)));
         let sizes = self
             .printed
@@ -69,23 +106,21 @@ impl Table<'_> {
             .iter()
             .map(|id| &program[*id])
             .filter_map(|it| Some((it.host.as_ref()?, it.size)));
-        let sizes: BTreeSet<_> = sizes.collect();
+        let sizes: BTreeSet<_> = sizes.filter(|_| self.parts.is_empty()).collect();
         lines.extend(sizes.iter().map(|(ty, size)| {
             format!("static_assert(sizeof({ty}) == {size}, \"{name} must change with this type\");")
         }));
         let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
+        let links: String = self.parts.iter().map(|part| format!("CLPORT_LINKS({part})\n")).collect();
         format!(
-            "// The kernels of {name}, whose text the build puts in this header.\n#include \"{name}.h\"\nCLPORT_PROGRAM({VERSION})\n{{\n{body}}}\n"
+            "// The kernels of {name}, whose text the build puts in this header.\n#include \"{name}.h\"\n{links}CLPORT_PROGRAM({VERSION})\n{{\n{body}}}\n"
         )
     }
 
     fn kernel(&self, interface: &Interface) -> String {
         let (kernel, name) = (&self.lowered.program[interface.kernel], &self.printed.kernel_names[&interface.kernel]);
         let mut text = match &kernel.host {
-            Some(host) => {
-                let signature = host.signature.as_ref().map_or(String::new(), |it| format!("<{it}>"));
-                format!("program.kernel{signature}({}, \"{name}\")", host.path)
-            }
+            Some(host) => format!("program.kernel{}({}, \"{name}\")", signature(host), reference(host)),
             None => format!("program.initializer(\"{name}\")"),
         };
         text.extend(interface.spilled.iter().map(|at| format!(".spills({at})")));

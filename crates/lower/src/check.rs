@@ -28,7 +28,7 @@ impl Checker<'_> {
     }
 
     fn undefined(&mut self, name: &str, at: Option<Span>) {
-        let message = format!("device code uses `{name}`, which this file does not define");
+        let message = format!("device code uses `{name}`, which has no definition here");
         self.problems.push(Problem::new(Code::Undefined, message, at));
     }
 

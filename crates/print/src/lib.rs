@@ -13,6 +13,8 @@ use clport_lower::Lowered;
 use clport_tree::{FunctionId, GlobalId, Source};
 use names::Names;
 use std::collections::{BTreeMap, BTreeSet};
+pub use text::UNTRANSLATED;
+pub use text::baked::{all_of as baked_by_linking, redefined, settings};
 use words::{Item, Printed};
 
 /// One file of an OpenCL program.
@@ -34,7 +36,13 @@ pub struct OpenClProgram {
     pub buffer_names: BTreeMap<GlobalId, String>,
     /// The shared records whose size the program asserts.
     pub checked_records: Vec<clport_tree::RecordId>,
+    /// The kernels that compute with `double`.
+    pub with_double: BTreeSet<FunctionId>,
+    /// The kernels that use 64-bit atomics.
+    pub with_wide_atomics: BTreeSet<FunctionId>,
     pub needs_double: bool,
+    /// The macros whose values the text depends on without naming them.
+    pub baked: BTreeSet<String>,
 }
 
 pub fn print(lowered: &Lowered, source: &Source, is_unfused: bool) -> OpenClProgram {
@@ -60,8 +68,22 @@ pub fn print(lowered: &Lowered, source: &Source, is_unfused: bool) -> OpenClProg
     let headers: BTreeSet<&String> = items.values().flat_map(|it| &it.headers).collect();
     preamble.extend(headers.iter().map(|header| format!("#include \"clport/{header}\"")));
     preamble.extend(is_unfused.then(|| "#pragma OPENCL FP_CONTRACT OFF".to_string()));
+    let has_templates = items.keys().any(|item| {
+        let mut names = std::iter::successors(Some(item.name(program)), |it| it.owner.as_ref().map(|it| &*it.0));
+        items[item].span.is_some() && names.any(|it| !it.arguments.is_empty())
+    });
+    let (files, baked) = text::files(source, &readings, &items, &preamble, has_templates);
+    let kernels_with = |test: fn(&Printed) -> bool| {
+        let reaches = |id: &FunctionId| {
+            program.callees_first(&[*id]).iter().any(|it| items.get(&Item::Function(*it)).is_some_and(test))
+        };
+        program.kernels().into_iter().filter(reaches).collect()
+    };
     OpenClProgram {
-        files: text::files(source, &readings, &items, &preamble),
+        files,
+        baked,
+        with_double: kernels_with(|it| it.needs_double),
+        with_wide_atomics: kernels_with(|it| it.headers.contains("atomic64.clh")),
         kernel_names: program
             .kernels()
             .into_iter()

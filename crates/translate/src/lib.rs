@@ -1,18 +1,21 @@
-//! One CUDA source file through the whole pipeline.
+//! CUDA source files through the whole pipeline: one for a compiler, or those of a [`project`] for a port.
 
+mod cache;
+mod draft;
+mod lenient;
+mod linking;
 pub mod project;
+mod settings;
 pub mod summary;
 
 use clport_diagnostics::{Code, Diagnostic};
 pub use clport_frontend::{Options, Toolchain};
-use clport_frontend::{Side, parse, salvage};
 pub use clport_host::Purpose;
-use clport_host::{Table, View};
-use clport_tree::{Unit, encode, to_path};
-use std::collections::HashSet;
+use serde::{Deserialize, Serialize};
+use settings::Conditions;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// The host C++ of the source file itself. Ends by including `NAME.cl.h` if there is a `Kernels` file.
     HostSource,
@@ -24,7 +27,7 @@ pub enum Role {
     KernelHeader,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct File {
     /// Where the file would lie if the result were written over the user's tree: an absolute path.
     pub path: PathBuf,
@@ -50,12 +53,8 @@ pub struct Translation {
 /// Makes one OpenCL program of what relocatable files carried. The result is that of a file `path`, which need not
 /// exist: a host source to compile and link with theirs, and its kernels.
 pub fn link(carried: &[&[u8]], path: &Path, purpose: Purpose) -> Result<Translation, Vec<Diagnostic>> {
-    let message = format!("{}: cannot link {} files for {purpose:?}", path.display(), carried.len());
-    Err(vec![Diagnostic::new(Code::Internal, message, None)])
+    deep(path, || linking::link(carried, path, purpose, false)).map(|draft| alone(draft, purpose))
 }
-
-/// Every stage recurses once for each level of nesting, of which the exporter allows 10,000.
-const STACK_BYTES: usize = 1 << 30;
 
 pub fn translate(
     toolchain: &Toolchain,
@@ -63,10 +62,25 @@ pub fn translate(
     options: &Options,
     purpose: Purpose,
 ) -> Result<Translation, Vec<Diagnostic>> {
+    let part = linking::unique_name(source, options);
+    let task = draft::Task { toolchain, source, options, purpose, part: &part, keep_going: false };
+    deep(source, || task.run()).map(|draft| alone(draft, purpose))
+}
+
+fn alone(draft: draft::Draft, purpose: Purpose) -> Translation {
+    settings::combine(&[draft], &[vec![0]], purpose, &mut Conditions::default()).remove(0)
+}
+
+/// Every stage recurses once for each level of nesting, of which the exporter allows 10,000.
+const STACK_BYTES: usize = 1 << 30;
+
+/// Runs work on a file with a stack that is deep enough, and turns a panic into a diagnostic.
+fn deep<T: Send>(
+    source: &Path,
+    work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
+) -> Result<T, Vec<Diagnostic>> {
     std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || run(toolchain, source, options, purpose));
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let failure =
             |cause: String| Err(vec![Diagnostic::new(Code::Internal, format!("{}: {cause}", source.display()), None)]);
         match worker.map(|worker| worker.join()) {
@@ -75,58 +89,4 @@ pub fn translate(
             Err(error) => failure(format!("the translation could not start: {error}")),
         }
     })
-}
-
-/// Whether the host's compiler may read the user's files otherwise than the device's.
-fn has_two_sides(unit: &Unit) -> bool {
-    let sign = b"__CUDA_ARCH__";
-    unit.source.files.iter().any(|file| file.bytes.windows(sign.len()).any(|window| window == sign))
-}
-
-/// Where the parse stopped at a part of CUDA that we lack, adds all else that stands in the way.
-fn completed(mut problems: Vec<Diagnostic>, toolchain: &Toolchain, path: &Path, options: &Options) -> Vec<Diagnostic> {
-    if problems.iter().any(|it| it.code == Code::MissingPart) {
-        let (more, unit) = salvage(toolchain, path, options);
-        problems.extend(more.into_iter().filter(|it| it.code == Code::MissingPart));
-        problems.extend(unit.map(|unit| clport_lower::obstacles(&unit.program, &unit.source)).unwrap_or_default());
-        problems.sort();
-        let mut seen = HashSet::new();
-        problems.retain(|it| it.code != Code::MissingPart || seen.insert(it.message.clone()));
-    }
-    problems
-}
-
-fn run(
-    toolchain: &Toolchain,
-    path: &Path,
-    options: &Options,
-    purpose: Purpose,
-) -> Result<Translation, Vec<Diagnostic>> {
-    let mut unit = parse(toolchain, path, options, Side::Device)
-        .map_err(|problems| completed(problems, toolchain, path, options))?;
-    let host_side = has_two_sides(&unit).then(|| parse(toolchain, path, options, Side::Host)).transpose()?;
-    let lowered = clport_lower::lower(std::mem::take(&mut unit.program), &unit.source);
-    let views: Vec<View> =
-        host_side.iter().chain([&unit]).rev().map(|it| View { source: &it.source, host: &it.host }).collect();
-    let lowered = lowered.map_err(|mut problems| {
-        problems.extend(clport_host::rewrite(&views, None, purpose).err().unwrap_or_default());
-        problems
-    })?;
-    let is_used = !lowered.kernels.is_empty() || !lowered.buffers.is_empty() || !unit.host.variables.is_empty();
-    let printed = is_used.then(|| clport_print::print(&lowered, &unit.source, options.unfused));
-    let (architecture, fast_math) = (options.cuda_arch(), options.fast_math);
-    let table = printed.as_ref().map(|printed| Table { lowered: &lowered, printed, architecture, fast_math });
-
-    let mut files = Vec::new();
-    for (at, file) in clport_host::rewrite(&views, table.as_ref(), purpose)?.into_iter().enumerate() {
-        let role = if at == 0 { Role::HostSource } else { Role::HostHeader };
-        files.push(File { path: to_path(&file.path), origin: to_path(&file.origin), role, bytes: file.bytes });
-    }
-    for (at, file) in printed.iter().flat_map(|it| &it.files).enumerate() {
-        let (origin, role) =
-            (to_path(&unit.source.files[file.origin].path), if at == 0 { Role::Kernels } else { Role::KernelHeader });
-        files.push(File { path: origin.with_file_name(to_path(&file.name)), origin, role, bytes: encode(&file.text) });
-    }
-    let has_main = views.iter().any(|view| view.host.has_main);
-    Ok(Translation { files, warnings: lowered.warnings, has_main, ..Translation::default() })
 }

@@ -1,7 +1,12 @@
 //! Many source files through the pipeline at once, so that one set of files serves them all.
 
-use crate::{Options, Purpose, Toolchain, Translation};
+use crate::cache::Cache;
+use crate::draft::{Draft, Task};
+use crate::settings::{self, Conditions, Setting, UNIT_MACRO};
+use crate::{Options, Purpose, Toolchain, Translation, deep, linking};
 use clport_diagnostics::Diagnostic;
+use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// One compilation of a CUDA file. A build may compile a file several times, with different options.
@@ -63,14 +68,75 @@ pub fn translate(
     request: &Request,
     progress: &(dyn Fn(&Path) + Sync),
 ) -> Result<Translated, Vec<Diagnostic>> {
-    let (mut done, mut problems) = (Translated::default(), Vec::new());
-    for job in &request.jobs {
-        done.jobs.push(Built { source: done.sources.len(), macros: Vec::new() });
-        match crate::translate(toolchain, &job.source, &job.options, Purpose::Port) {
-            Ok(translation) => done.sources.push(translation),
-            Err(more) => problems.extend(more),
-        }
-        progress(&job.source);
+    let variants: Vec<&[String]> = [&[][..]].into_iter().chain(request.variants.iter().map(Vec::as_slice)).collect();
+    let (jobs, count) = (request.jobs.len(), variants.len());
+    let options = |at: usize| {
+        let own = &request.jobs[at / count].options;
+        Options { macros: [&own.macros, variants[at % count]].concat(), ..own.clone() }
+    };
+    let (cache, parts) = (Cache::open(toolchain), part_names(&request.jobs));
+    let compile = |at: usize| {
+        let (source, part, keep_going) = (&request.jobs[at / count].source, &parts[at / count], request.keep_going);
+        let task = Task { toolchain, source, options: &options(at), purpose: Purpose::Port, part, keep_going };
+        let draft = cache.as_ref().and_then(|it| it.find(&task)).map_or_else(|| fresh(task, cache.as_ref()), Ok);
+        progress(source);
+        draft
+    };
+    let mut drafts = all_or_problems((0..jobs * count).into_par_iter().map(compile).collect())?;
+    let link = |at: usize| {
+        let Link { path, jobs } = &request.links[at / count];
+        let carried: Vec<&[u8]> =
+            jobs.iter().filter_map(|job| drafts[job * count + at % count].carried.as_deref()).collect();
+        let draft = deep(path, || linking::link(&carried, path, Purpose::Port, request.keep_going));
+        progress(path);
+        draft
+    };
+    drafts.extend(all_or_problems((0..request.links.len() * count).into_par_iter().map(link).collect())?);
+
+    let setting = |(at, draft): (usize, &Draft)| {
+        let flags = if at < jobs * count { options(at).macros } else { Vec::new() };
+        Setting::new(at / count, (count > 1).then_some(at % count), &flags, draft.redefined.clone())
+    };
+    let mut conditions =
+        Conditions { settings: drafts.iter().enumerate().map(setting).collect(), ..Conditions::default() };
+    let (mut groups, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    let paths = request.jobs.iter().map(|it| &it.source).chain(request.links.iter().map(|it| &it.path));
+    let mut sources_of_units = Vec::new();
+    for (unit, path) in paths.enumerate() {
+        let place = *places.entry(path).or_insert(groups.len());
+        groups.resize(groups.len().max(place + 1), Vec::new());
+        groups[place].extend(unit * count..(unit + 1) * count);
+        sources_of_units.push(place);
     }
-    if problems.is_empty() { Ok(done) } else { Err(problems) }
+    let sources = settings::combine(&drafts, &groups, Purpose::Port, &mut conditions);
+    let built = |(unit, source): (usize, usize)| {
+        let number = conditions.numbered.contains(&unit).then(|| format!("-D{UNIT_MACRO}={}", unit + 1));
+        Built { source, macros: Vec::from_iter(number) }
+    };
+    let mut all: Vec<Built> = sources_of_units.into_iter().enumerate().map(built).collect();
+    Ok(Translated { sources, links: all.split_off(jobs), jobs: all })
+}
+
+fn fresh(task: Task, cache: Option<&Cache>) -> Result<Draft, Vec<Diagnostic>> {
+    let draft = deep(task.source, || task.run())?;
+    cache.filter(|_| draft.problems.is_empty()).and_then(|it| it.keep(&task, &draft));
+    Ok(draft)
+}
+
+fn all_or_problems(results: Vec<Result<Draft, Vec<Diagnostic>>>) -> Result<Vec<Draft>, Vec<Diagnostic>> {
+    if results.iter().all(Result::is_ok) {
+        return Ok(results.into_iter().flatten().collect());
+    }
+    Err(results.into_iter().flat_map(|it| it.map_or_else(|problems| problems, |draft| draft.warnings)).collect())
+}
+
+/// A name for each relocatable job that no other has.
+fn part_names(jobs: &[Job]) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let name = |job: &Job| {
+        let plain = linking::plain_name(&job.source);
+        let mut candidates = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain}_{number}")));
+        job.options.relocatable.then(|| candidates.find(|it| taken.insert(it.clone()))).flatten().unwrap_or_default()
+    };
+    jobs.iter().map(name).collect()
 }

@@ -1,17 +1,24 @@
 //! What became of each kernel, for `clport report`.
 
+use crate::lenient::{Original, Outcome, holds, lines};
 use clport_diagnostics::Diagnostic;
+use clport_lower::{Hidden, Interface, Lowered};
+use clport_print::OpenClProgram;
+use clport_tree::{Source, Space, readable, to_path};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// One kernel, or one instantiation of a kernel template.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Kernel {
     /// As CUDA code names it, with any template arguments.
     pub name: String,
     /// The absolute path of the file that defines it, and its lines there, counted from 1.
     pub file: PathBuf,
     pub lines: RangeInclusive<u32>,
+    /// The line of its opening brace.
+    pub body_line: u32,
     /// Its name in the OpenCL program, unless it has no translation.
     pub opencl_name: Option<String>,
     /// The errors and warnings in it, or in what it calls.
@@ -20,7 +27,7 @@ pub struct Kernel {
 }
 
 /// Something that a kernel asks of a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Need {
     /// `cl_khr_fp64`.
     Double,
@@ -36,4 +43,46 @@ pub enum Need {
     DynamicLocalMemory,
     /// This many bytes of constant memory.
     ConstantMemory(u64),
+}
+
+pub(crate) fn kernels(outcome: &Outcome, printed: Option<&OpenClProgram>, source: &Source) -> Vec<Kernel> {
+    let summary = |original: &Original| {
+        let span = original.span?;
+        let done = outcome.lowered.as_ref().zip(printed).and_then(|(lowered, printed)| {
+            let interface = lowered.kernels.iter().find(|it| lowered.program[it.kernel].host == original.host)?;
+            Some((printed.kernel_names[&interface.kernel].clone(), needs(lowered, printed, interface)))
+        });
+        let is_reached = |it: &&Diagnostic| {
+            it.location.as_ref().is_some_and(|place| original.reach.iter().any(|span| holds(source, *span, place)))
+        };
+        let warnings = outcome.lowered.iter().flat_map(|it| &it.warnings).filter(is_reached);
+        Some(Kernel {
+            name: readable(original.host.as_ref()?.path.trim_start_matches("::")),
+            file: to_path(&source.files[source.token(span.0).file].path),
+            lines: lines(source, span),
+            body_line: *lines(source, original.body.unwrap_or(span)).start(),
+            diagnostics: original.problems.iter().chain(warnings).cloned().collect(),
+            opencl_name: done.as_ref().map(|it| it.0.clone()),
+            needs: done.map(|it| it.1).unwrap_or_default(),
+        })
+    };
+    outcome.originals.iter().filter_map(summary).collect()
+}
+
+fn needs(lowered: &Lowered, printed: &OpenClProgram, interface: &Interface) -> Vec<Need> {
+    let (program, kernel) = (&lowered.program, interface.kernel);
+    let is_generic =
+        |id: &clport_tree::FunctionId| program[*id].body.any_expr(|it| it.ty.space() == Some(Space::Generic));
+    let size = |it: &Hidden| if let Hidden::Constant(id) = it { program.size_of(&program[*id].ty) } else { 0 };
+    let constant: u64 = interface.hidden.iter().map(size).sum();
+    let all = [
+        (printed.with_double.contains(&kernel), Need::Double),
+        (printed.with_wide_atomics.contains(&kernel), Need::Atomics64),
+        (program.callees_first(&[kernel]).iter().any(is_generic), Need::GenericPointers),
+        (interface.follows_pointers, Need::StoredPointers),
+        (interface.static_shared > 0, Need::LocalMemory(interface.static_shared)),
+        (interface.hidden.contains(&Hidden::DynamicShared), Need::DynamicLocalMemory),
+        (constant > 0, Need::ConstantMemory(constant)),
+    ];
+    all.into_iter().filter(|it| it.0).map(|it| it.1).collect()
 }

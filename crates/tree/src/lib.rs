@@ -25,4 +25,16 @@ pub struct Unit {
     pub source: Source,
     pub program: Program,
     pub host: host::HostView,
+    /// For a file whose device code is linked with that of others.
+    pub keys: Option<Keys>,
+}
+
+/// For each entry of a program's tables, a text that is the same in every file. It is empty if no other can name it.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Keys {
+    pub functions: Vec<String>,
+    pub globals: Vec<String>,
+    pub records: Vec<String>,
+    pub aliases: Vec<String>,
+    pub virtuals: Vec<String>,
 }

@@ -89,6 +89,9 @@ pub struct HostName {
     pub path: String,
     /// A kernel's type, where the path alone could mean several.
     pub signature: Option<String>,
+    /// In a linked program, the file whose host code can name it.
+    #[serde(default)]
+    pub part: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]

@@ -71,6 +71,11 @@ pub struct Source {
     pub files: Vec<File>,
     pub tokens: Vec<Token>,
     pub macros: Vec<OuterMacro>,
+    /// The paths of the other files that were read.
+    pub system_headers: Vec<String>,
+    /// Whether it joins several source files, each read with macros of its own. They are then `forced` readings.
+    #[serde(skip)]
+    pub is_linked: bool,
 }
 
 pub fn decode(bytes: &[u8]) -> String {

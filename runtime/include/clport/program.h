@@ -9,6 +9,14 @@
 //
 // A kernel's OpenCL parameters are those of its host function, then one for each call of constant(), global(),
 // dynamic_shared(), log() and heap(), in the order of the calls. clport/runtime.h says what each means.
+//
+// Where the device code of several files makes one program, a file of its own describes that. It cannot name the
+// others' kernels and variables, so each offers them under labels:
+//
+//     CLPORT_PART(1, state) { part.kernel(::advance, "advance"); }
+//
+//     CLPORT_LINKS(state)
+//     CLPORT_PROGRAM(1) { program.kernel(CLPORT_IN(state), "advance", "advance_float").log(); }
 #ifndef CLPORT_PROGRAM_H
 #define CLPORT_PROGRAM_H
 
@@ -70,6 +78,27 @@ template <> struct ParameterOf<decltype(nullptr)> {
     static constexpr clport_parameter_kind kind() { return CLPORT_PARAMETER_ZERO; }
 };
 
+class Program;
+
+// Is shown all that a file offers, and adds the one thing that it looks for to a program.
+struct Part {
+    template <class Function> void kernel(Function *function, const char *label);
+    template <class T> void variable(const T &shadow, const char *label);
+
+    Program &program;
+    const char *wanted, *name, *symbol;
+    Kernel added;
+    const char *link;
+};
+
+// Spaces aside.
+constexpr bool same_text(const char *one, const char *other)
+{
+    return *one == ' '     ? same_text(one + 1, other)
+           : *other == ' ' ? same_text(one, other + 1)
+                           : *one == *other && (!*one || same_text(one + 1, other + 1));
+}
+
 class Program
 {
 public:
@@ -103,6 +132,18 @@ public:
     // Name the function's type to choose among overloads: kernel<void(int *, float)>(...).
     template <class Function> Kernel kernel(Function *function, const char *name) { return add(function, name); }
 
+    Kernel kernel(void (*offer)(Part &), const char *label, const char *name, const char *symbol = nullptr)
+    {
+        Part part = {*this, label, name, symbol, Kernel(nullptr), nullptr};
+        offer(part);
+        return part.added;
+    }
+
+    void variable(void (*offer)(Part &), const char *label, const char *name, const char *symbol)
+    {
+        kernel(offer, label, name, symbol);
+    }
+
 private:
     template <class... Parameters> Kernel add(void (*function)(Parameters...), const char *name)
     {
@@ -117,16 +158,60 @@ private:
     clport_program *program_;
 };
 
+template <class Function> void Part::kernel(Function *function, const char *label)
+{
+    if (!__builtin_strcmp(label, wanted))
+        added = program.kernel(function, name);
+}
+
+template <class T> void Part::variable(const T &shadow, const char *label)
+{
+    if (!__builtin_strcmp(label, wanted))
+        program.variable(shadow, name, symbol);
+}
+
 } // namespace clport
 }
 
+#define CLPORT_CHECK_VERSION(version)                                                                                  \
+    static_assert(version == CLPORT_INTERFACE_VERSION,                                                                 \
+                  "this file was translated for another version of the clport runtime: translate it again")
+
 // The early priority lets the constructors of the program's own static objects launch kernels.
 #define CLPORT_PROGRAM(version)                                                                                        \
-    static_assert(version == CLPORT_INTERFACE_VERSION,                                                                 \
-                  "this file was translated for another version of the clport runtime: translate it again");           \
+    CLPORT_CHECK_VERSION(version);                                                                                     \
     static void clport_describe(clport::Program &);                                                                    \
     static clport::Program clport_this_program                                                                         \
         __attribute__((init_priority(200))) (clport_source_name, clport_source, clport_describe);                      \
     static void clport_describe(clport::Program &program __attribute__((unused)))
+
+// A part and its program refer to each other, so that linking one without the other fails.
+#define CLPORT_HIDDEN extern "C" __attribute__((visibility("hidden")))
+#define CLPORT_IN(name) clport_part_##name
+#define CLPORT_PART(version, name)                                                                                     \
+    CLPORT_CHECK_VERSION(version);                                                                                     \
+    CLPORT_HIDDEN const char clport_device_link_of_##name;                                                             \
+    static void clport_offer(clport::Part &);                                                                          \
+    CLPORT_HIDDEN void CLPORT_IN(name)(clport::Part & part)                                                            \
+    {                                                                                                                  \
+        part.link = &clport_device_link_of_##name;                                                                     \
+        clport_offer(part);                                                                                            \
+    }                                                                                                                  \
+    static void clport_offer(clport::Part &part __attribute__((unused)))
+#define CLPORT_LINKS(name)                                                                                             \
+    CLPORT_HIDDEN void CLPORT_IN(name)(clport::Part &);                                                                \
+    CLPORT_HIDDEN __attribute__((weak)) const char clport_device_link_of_##name = 0;
+
+// The kernels were made for this value of a macro, and would not follow a change of it.
+#define CLPORT_TEXT_(...) #__VA_ARGS__
+#define CLPORT_TEXT(...) CLPORT_TEXT_(__VA_ARGS__)
+#define CLPORT_FIXED(name, ...)                                                                                        \
+    static_assert(clport::same_text(CLPORT_TEXT(name), CLPORT_TEXT(__VA_ARGS__)),                                      \
+                  "the kernels were translated with " #name "=" #__VA_ARGS__                                           \
+                  ": translate again with the new value, or with --variant to have both")
+#define CLPORT_UNDEFINED(name)                                                                                         \
+    static_assert(clport::same_text(CLPORT_TEXT(name), #name),                                                         \
+                  "the kernels were translated without " #name ": translate again with -D" #name                       \
+                  ", or with --variant to have both")
 
 #endif

@@ -1,6 +1,7 @@
 //! Arranges the items in files that mirror the user's. An item stands where its source does, unless it needs a type
 //! that comes later. Definitions, conditionals and headers appear if something that is printed depends on them.
 
+use super::baked;
 use super::fold::Folder;
 use super::layout::{self, Plan};
 use super::readings::Readings;
@@ -9,7 +10,7 @@ use crate::OpenClFile;
 use crate::words::{Item, Printed};
 use clport_tree::lex::Kind;
 use clport_tree::{Source, Span};
-use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 enum Piece {
     Code(String),
@@ -34,17 +35,20 @@ struct Arranger<'a> {
     unchanged: Vec<(usize, usize)>,
 }
 
+/// Gives the files, and the macros that are baked into them.
 pub fn files(
     source: &Source,
     readings: &Readings,
     items: &BTreeMap<Item, Printed>,
     preamble: &[String],
-) -> Vec<OpenClFile> {
+    has_templates: bool,
+) -> (Vec<OpenClFile>, BTreeSet<String>) {
     let mut folder = Folder::new(source, readings, items.values().flat_map(|it| &it.words));
     let plans = items.iter().filter_map(|(item, it)| Some((*item, layout::plan(source, &mut folder, it)?))).collect();
     folder.settle();
     let defined = folder.predefined();
-    let context = Context { source, readings, folder, defined, needed: HashSet::new(), written: HashSet::new() };
+    let (needed, written, texts, evidence) = Default::default();
+    let context = Context { source, readings, folder, defined, needed, written, texts, evidence };
     // What a function declares comes before that function.
     let functions = || items.values().filter(|it| it.prototype.is_some()).filter_map(|it| it.span);
     let start =
@@ -79,7 +83,12 @@ pub fn files(
         writer.add(0, format!("{}.cl", stem(&source.files[0].path)), paragraphs);
     }
     writer.files.rotate_right(1);
-    writer.files
+    let Arranger { mut context, plans, .. } = writer.arranger;
+    context.evidence.has_folded = has_templates || plans.values().any(|it| it.has_folded);
+    let is_fixed = |item: &Item| matches!(item, Item::Record(_) | Item::Alias(_)) || !plans.contains_key(item);
+    let code: Vec<Span> = items.values().filter_map(|it| it.span).collect();
+    let layouts: Vec<Span> = items.iter().filter(|it| is_fixed(it.0)).filter_map(|it| it.1.span).collect();
+    (writer.files, baked::baked(&context, &code, &layouts))
 }
 
 fn base_name(path: &str) -> &str {
@@ -231,9 +240,13 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn text(&self, origin: usize, paragraphs: &[String]) -> String {
+        let all = std::iter::once(&self.openings[origin]).chain(paragraphs).filter(|it| !it.is_empty());
+        all.map(String::as_str).collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+
     fn add(&mut self, origin: usize, name: String, paragraphs: Vec<String>) {
-        let all = std::iter::once(self.openings[origin].clone()).chain(paragraphs).filter(|it| !it.is_empty());
-        self.files.push(OpenClFile { origin, name, text: all.collect::<Vec<_>>().join("\n\n") + "\n" });
+        self.files.push(OpenClFile { origin, name, text: self.text(origin, &paragraphs) });
     }
 
     /// Whether a header is plain C that OpenCL reads exactly as CUDA does, so that both sides can include it.
@@ -251,6 +264,7 @@ impl Writer<'_> {
         let own = context.source.tokens.iter().filter(|token| token.file == file);
         let is_same_file = |it: &&clport_tree::File| it.path == context.source.files[file].path;
         foreign == 0
+            && !context.source.is_linked
             && tokens == own.clone().count()
             && own.clone().all(|token| {
                 token.file == file && token.spelled.is_some()
@@ -278,7 +292,15 @@ impl Writer<'_> {
                 .iter()
                 .flat_map(|piece| if let Piece::Conditional(_, names) = piece { &names[..] } else { &[] });
             self.arranger.context.needed.extend(tested.cloned());
+            let groups = self.arranger.context.readings.files[inner].directives.iter().flat_map(|it| it.group.first());
+            self.arranger.context.evidence.conditionals.extend(groups.map(|first| (inner, *first)));
             base_name(path).to_string()
+        } else if let Some(twin) = self
+            .files
+            .iter()
+            .find(|it| source.files[it.origin].path == *path && it.text == self.text(inner, &paragraphs))
+        {
+            twin.name.clone()
         } else {
             let folder = |path: &str| path.rsplit_once('/').map(|it| it.0.to_string());
             let is_free = |name: &String| {
@@ -328,7 +350,10 @@ impl Writer<'_> {
                     }
                     lines.push((layout::dedent(&text, ""), Some(*at)));
                     match open.pop_if(|_| directive.word(0) == "endif") {
-                        Some((_, true)) => context.needed.extend(names.iter().cloned()),
+                        Some((_, true)) => {
+                            context.needed.extend(names.iter().cloned());
+                            context.evidence.conditionals.insert((file, directive.group[0]));
+                        }
                         Some((start, false)) => {
                             lines.truncate(start);
                             continue;

@@ -2,6 +2,7 @@
 //! indented like their neighbours.
 
 use super::align::{Slot, align};
+use super::baked::behind;
 use super::fold::{Folder, Invocation};
 use super::trivia::Context;
 use crate::words::{Gap, Printed, Word};
@@ -26,6 +27,8 @@ pub struct Plan {
     is_rebuilt: bool,
     /// Whether the words are the source's tokens, all and only.
     pub is_unchanged: bool,
+    /// Whether the translation has worked out a number, or chosen a branch.
+    pub has_folded: bool,
 }
 
 /// `None` if the item has no text of its own in one file.
@@ -61,7 +64,14 @@ pub fn plan(source: &Source, folder: &mut Folder, item: &Printed) -> Option<Plan
         !source.files[tokens[0].file].bytes[tokens[0].start..tokens[tokens.len() - 1].end].contains(&b'\n');
     let is_rebuilt = item.prototype.is_some()
         && (is_new(&["while", "goto"]) || is_new(&["active"]) || is_one_line && is_new(&[";"]));
+    let is_worked_out = |at: usize| {
+        let text = item.words[at].text.as_str();
+        let is_value = text.starts_with(|it: char| it.is_ascii_digit()) || matches!(text, "true" | "false");
+        is_value && !matched.contains(&at) && !(at >= 2 && item.words[at - 2].text.contains("get_"))
+    };
+    let is_decided = tokens.windows(2).any(|pair| pair[0].text == "if" && pair[1].text == "constexpr");
     Some(Plan {
+        has_folded: is_decided || (0..item.words.len()).any(is_worked_out),
         units,
         is_rebuilt,
         is_unchanged: item.words.iter().map(|it| &it.text).eq(tokens.iter().map(|it| &it.text)),
@@ -170,6 +180,7 @@ pub fn margin(source: &Source, file: usize, offset: usize) -> String {
 fn atoms(context: &mut Context, unit: &Unit, words: &[Word], margin: &str) -> (Vec<Word>, usize) {
     let (all, mut before) = (unit.words.all(), words[unit.words.before.clone()].to_vec());
     let mut folds = Vec::new();
+    let mut expanded = behind(context.source, context.readings, unit.tokens.start);
     if let Some(invocation) = &unit.invocation {
         let whole =
             invocation.words.clone().map(|range| (range, dedent(&context.folder.candidate(invocation), margin)));
@@ -183,11 +194,16 @@ fn atoms(context: &mut Context, unit: &Unit, words: &[Word], margin: &str) -> (V
             else {
                 continue;
             };
+            if invocation.words.as_ref() == Some(&range) {
+                let intact = used.iter().filter(|id| context.folder.edited_text(**id).is_none());
+                intact.for_each(|id| _ = expanded.remove(&context.readings.macros[*id].name));
+            }
             context.needed.extend(used.into_iter().map(|id| context.readings.macros[id].name.clone()));
             before.retain(|word| !(has_pragma && word.is_pragma()));
             folds.push((range, text));
         }
     }
+    context.evidence.expanded.extend(expanded.into_iter().filter(|_| !unit.is_muted));
     let (first, mut result, mut at) = (before.len(), before, unit.words.own.start);
     for (range, text) in folds {
         result.extend_from_slice(&words[at..range.start]);

@@ -1,6 +1,7 @@
 //! From tokens to text, with all that can be taken over from the source.
 
 mod align;
+pub mod baked;
 mod expand;
 mod files;
 mod fold;
@@ -10,3 +11,4 @@ mod trivia;
 
 pub use files::files;
 pub use readings::Readings;
+pub use trivia::UNTRANSLATED;

@@ -3,6 +3,7 @@
 //! A conditional is kept if it must come out the same way in OpenCL, which it does if it tests only the user's own
 //! macros. An arm that was left out was never translated, so it gets an `#error`. Any other conditional is resolved.
 
+use super::baked::Evidence;
 use super::fold::Folder;
 use super::readings::{Directive, Origin, Readings};
 use crate::reserved;
@@ -12,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 pub const UNTRANSLATED: &str =
-    "#error \"This arm was not translated: run clport again with the -D flags that select it\"";
+    "#error \"This arm was not translated: translate again with the -D flags that select it, or with --variant\"";
 
 /// What the output has so far.
 pub struct Context<'a> {
@@ -24,6 +25,9 @@ pub struct Context<'a> {
     pub needed: HashSet<String>,
     /// The comments and directives that have been written, by reading and offset.
     pub written: HashSet<(usize, usize)>,
+    /// The last definition that the output has given each name.
+    pub texts: HashMap<String, String>,
+    pub evidence: Evidence,
 }
 
 fn is_cuda_word(word: &str) -> bool {
@@ -54,7 +58,8 @@ impl Context<'_> {
             }
             names.push(word.clone());
         }
-        (!group.is_empty()).then_some(names)
+        // In a linked program, the macros of one file are still there when the next is read.
+        (!group.is_empty() && !self.source.is_linked).then_some(names)
     }
 
     /// The bytes of the arm that a conditional's directive starts, if that arm was left out.
@@ -99,7 +104,12 @@ impl Context<'_> {
         }
         self.defined.insert(name.into(), id);
         let text = self.folder.edited_text(id).cloned().unwrap_or(raw);
-        Some(if reserved::is_taken_at_file_scope(name) { format!("#undef {name}\n{text}") } else { text })
+        let is_redefined = self.texts.insert(name.into(), text.clone()).is_some_and(|earlier| earlier != text);
+        Some(if reserved::is_taken_at_file_scope(name) || is_redefined && self.source.is_linked {
+            format!("#undef {name}\n{text}")
+        } else {
+            text
+        })
     }
 
     /// The text between two tokens of an item that spans `whole`.
@@ -131,6 +141,7 @@ impl Context<'_> {
                 }
                 _ => self.tested(file, &directive.group).filter(|_| is_inside).map(|names| {
                     self.needed.extend(names);
+                    self.evidence.conditionals.insert((file, directive.group[0]));
                     let raw = source.text(directive.bytes.clone());
                     match arm.clone() {
                         Some(arm) if self.is_harmless(file, arm.clone()) => {

@@ -1,0 +1,94 @@
+//! Makes one text of a file from the edits of all compilations that read it. They mostly agree, or edit different
+//! arms. A declaration goes only if none of them needs it. Where they still differ, the file holds each one's text
+//! under a condition.
+
+use crate::edits::{Edit, apply};
+use crate::{Draft, Purpose, launches, marks};
+use clport_tree::lex::{self, Kind};
+use clport_tree::{decode, encode};
+
+/// Texts for one place, each with the positions of the drafts that want it.
+pub type Alternatives = Vec<(String, Vec<usize>)>;
+
+/// `ending` goes after the user's text. `choose` puts alternatives under conditions, on lines of their own.
+pub fn finish(
+    drafts: &[&Draft],
+    ending: &str,
+    purpose: Purpose,
+    choose: &mut dyn FnMut(Alternatives) -> String,
+) -> Vec<u8> {
+    let original = &drafts[0].bytes;
+    let newline = if original.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let mut edits = match drafts {
+        [alone] => alone.edits.clone(),
+        _ => agreed(drafts, &mut |all| choose(all).replace("\r\n", "\n").replace('\n', newline)),
+    };
+    if purpose == Purpose::Port {
+        marks::add(drafts, &mut edits, newline);
+    }
+    let mut bytes = launches::rewrite(&apply(original, edits));
+    if drafts[0].is_main && purpose == Purpose::Port {
+        include_runtime(&mut bytes, newline);
+    }
+    if !ending.is_empty() {
+        let end_of_line = if bytes.is_empty() || bytes.ends_with(b"\n") { "" } else { "\n" };
+        bytes.extend(encode(&format!("{end_of_line}\n{ending}").replace('\n', newline)));
+    }
+    bytes
+}
+
+fn agreed(drafts: &[&Draft], choose: &mut dyn FnMut(Alternatives) -> String) -> Vec<Edit> {
+    let is_removal = |edit: &Edit| edit.text.is_empty() || edit.text.trim_start().starts_with('#');
+    let stands = |edit: &Edit| {
+        let covers = |it: &Edit| is_removal(it) && it.bytes.start <= edit.bytes.start && edit.bytes.end <= it.bytes.end;
+        !is_removal(edit) || drafts.iter().all(|it| it.skips(edit.bytes.start) || it.edits.iter().any(covers))
+    };
+    let each = drafts.iter().enumerate().flat_map(|(at, draft)| draft.edits.iter().map(move |edit| (at, edit)));
+    let mut all: Vec<(usize, &Edit)> = each.collect();
+    all.sort_by_key(|(_, edit)| (edit.bytes.start, edit.bytes.end));
+    let same = all.chunk_by(|a, b| a.1 == b.1);
+    let all: Vec<(usize, &Edit)> = same.filter(|run| stands(run[0].1)).flatten().copied().collect();
+
+    let (mut result, mut rest) = (Vec::new(), &all[..]);
+    while let Some((_, first)) = rest.first() {
+        let (start, mut end) = (first.bytes.start, first.bytes.end);
+        let overlaps = |(_, edit): &&(usize, &Edit)| {
+            let is_within = edit.bytes.start < end || edit.bytes.start == start;
+            end = if is_within { end.max(edit.bytes.end) } else { end };
+            is_within
+        };
+        let cluster;
+        (cluster, rest) = rest.split_at(rest.iter().take_while(overlaps).count());
+        let mut alternatives = Alternatives::new();
+        for (at, draft) in drafts.iter().enumerate() {
+            let moved = |(_, it): &(usize, &Edit)| Edit {
+                bytes: it.bytes.start - start..it.bytes.end - start,
+                text: it.text.clone(),
+            };
+            let own: Vec<Edit> = cluster.iter().filter(|it| it.0 == at).map(moved).collect();
+            if own.is_empty() && draft.skips(start) {
+                continue;
+            }
+            let text = decode(&apply(&draft.bytes[start..end], own));
+            match alternatives.iter_mut().find(|it| it.0 == text) {
+                Some((_, wanting)) => wanting.push(at),
+                None => alternatives.push((text, vec![at])),
+            }
+        }
+        let text = if alternatives.len() == 1 { alternatives.remove(0).0 } else { choose(alternatives) };
+        result.push(Edit { bytes: start..end, text });
+    }
+    result
+}
+
+/// Puts the include before all code, after the comment that opens the file.
+fn include_runtime(bytes: &mut Vec<u8>, newline: &str) {
+    let lexemes = lex::lex(bytes);
+    let head = &lexemes[..lexemes.iter().position(|it| it.is_token()).unwrap_or(lexemes.len())];
+    let is_before_code = lexemes.get(head.len()).is_some_and(|it| it.directive.is_none());
+    let blank = head.windows(2).rfind(|pair| pair.iter().all(|it| it.kind == Kind::Newline)).map(|pair| pair[1].end);
+    let line = if is_before_code { blank } else { head.iter().rfind(|it| it.kind == Kind::Newline).map(|it| it.end) };
+    let at = line.unwrap_or(if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
+    let text = format!("#include <clport.h>{}", newline.repeat(1 + usize::from(is_before_code)));
+    bytes.splice(at..at, text.bytes());
+}
