@@ -69,12 +69,12 @@ pub fn build(call: &Invocation) -> Outcome {
 fn with_implied_flags(call: &Invocation) -> Invocation {
     let mut call = call.clone();
     let names = ["__NVCC__=1", "__CUDACC_VER_MAJOR__=11", "__CUDACC_VER_MINOR__=8", "__CUDACC_VER_BUILD__=0"];
+    call.options.relocatable |= call.goal == Goal::DeviceLink;
     let names = names.into_iter().chain(call.options.relocatable.then_some("__CUDACC_RDC__=1"));
     call.options.macros.splice(..0, names.map(|name| format!("-D{name}")));
     if !call.cuda_sources().is_empty() {
         call.options.system_folders.extend(host::wrapper_folders(&call));
     }
-    call.options.relocatable |= call.goal == Goal::DeviceLink;
     call
 }
 
