@@ -78,7 +78,7 @@ $(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
 	@mkdir -p $(@D)
 	objcopy --redefine-syms=$(<D)/renames $(LIBRARY) $(<D)/own.a
 	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
-	objcopy --keep-global-symbols=$(<D)/names $(<D)/cudart.o
+	objcopy --keep-global-symbols=$(<D)/names --keep-global-symbol=clport_copy $(<D)/cudart.o
 	objcopy --wildcard --weaken-symbol='MPI*' $(<D)/cudart.o
 	rm -f $@
 	$(AR) rcsD $@ $(<D)/cudart.o

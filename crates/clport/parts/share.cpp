@@ -116,7 +116,8 @@ __attribute__((constructor(101))) void join_other_copies()
     Search search;
     dl_iterate_phdr(visit, &search);
     // The first copy holds everyone's state, so it must outlast a dlclose. The program itself has no name here.
-    if (search.first_file && *search.first_file)
+    // A library opens only itself: opening another could run that one's constructors out of turn.
+    if (search.first == &clport_copy && *search.first_file)
         dlopen(search.first_file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     if (search.stranger)
         std::fprintf(

@@ -153,8 +153,9 @@ fn translated_host_code_builds_and_runs() {
     let marks = "#include <nvToolsExt.h>\nstruct Phase { Phase() { nvtxRangePushA(\"all\"); } } phase;\n";
     let project = Project::with(&[("app.cu", &format!("{marks}{ANSWER}"))]);
     project.nvcc("-cuda app.cu").succeeds();
-    finish(&mut project.command("g++", "-c app.cu.cpp.ii -o app.o")).succeeds();
-    finish(&mut project.command_on(Driver::Pocl, support::NVCC, "-run app.o -lnvToolsExt")).succeeds().prints("42\n");
+    finish(&mut project.command_on(Driver::Pocl, support::NVCC, "-run app.cu.cpp.ii -lnvToolsExt"))
+        .succeeds()
+        .prints("42\n");
 }
 
 #[test]

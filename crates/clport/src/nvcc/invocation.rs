@@ -142,7 +142,7 @@ impl Language {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension().and_then(OsStr::to_str)? {
             "cu" => Some(Self::Cuda),
-            "cpp" | "cc" | "cxx" | "C" | "c++" => Some(Self::Cpp),
+            "cpp" | "cc" | "cxx" | "C" | "c++" | "ii" => Some(Self::Cpp),
             "c" => Some(Self::C),
             _ => None,
         }
