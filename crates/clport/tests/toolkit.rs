@@ -18,11 +18,11 @@ extern "C" int *NAME(int *cell)
 
 const CALLER: &str = r#"#include <cuda_runtime.h>
 #include <stdio.h>
-int *advance(int *cell);
+int *bump(int *cell);
 int main(void)
 {
     int result = 0;
-    cudaMemcpy(&result, advance(advance(NULL)), sizeof result, cudaMemcpyDeviceToHost);
+    cudaMemcpy(&result, bump(bump(NULL)), sizeof result, cudaMemcpyDeviceToHost);
     printf("%d\n", result);
     return cudaGetLastError();
 }
@@ -59,7 +59,7 @@ fn cmake_enables_cuda_as_a_language() {
         "project(app C CUDA)
          find_package(CUDAToolkit 11 REQUIRED)
          add_library(step SHARED step.cu)
-         target_compile_definitions(step PRIVATE NAME=advance)
+         target_compile_definitions(step PRIVATE NAME=bump)
          add_executable(app main.c)
          target_link_libraries(app step CUDA::cudart CUDA::cuda_driver)",
     );
@@ -74,7 +74,7 @@ fn cmake_finds_nvcc_and_the_native_architecture_for_ninja() {
         "set(CMAKE_CUDA_ARCHITECTURES native)
          project(app C CUDA)
          add_executable(app main.c step.cu)
-         target_compile_definitions(app PRIVATE NAME=advance)
+         target_compile_definitions(app PRIVATE NAME=bump)
          target_include_directories(app PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})",
     );
     finish(&mut with_toolkit_on_path(&project, "cmake", "-B build -G Ninja")).succeeds();
@@ -86,7 +86,7 @@ fn cmakes_old_module_finds_the_toolkit() {
     let project = project(
         "project(app C CXX)
          find_package(CUDA 9.0 REQUIRED)
-         add_definitions(-DNAME=advance)
+         add_definitions(-DNAME=bump)
          cuda_add_executable(app main.c step.cu)",
     );
     finish(&mut with_toolkit_on_path(&project, "cmake", "-B build")).succeeds();
@@ -97,7 +97,7 @@ fn cmakes_old_module_finds_the_toolkit() {
 fn other_compilers_link_with_the_toolkits_libraries() {
     let project = project("");
     let home = toolkit(&project);
-    finish(&mut project.command(format!("{home}/bin/nvcc"), "-c step.cu -DNAME=advance")).succeeds();
+    finish(&mut project.command(format!("{home}/bin/nvcc"), "-c step.cu -DNAME=bump")).succeeds();
     finish(&mut project.command("gcc", &format!("-c main.c -I'{home}/include'"))).succeeds();
     for (compiler, line) in [
         ("gcc", "main.o step.o -L'HOME/lib64' -lcudart"),
@@ -128,9 +128,9 @@ typedef int *Step(int *);
 int main(void)
 {
     void *one = dlopen("./one.so", RTLD_NOW | RTLD_LOCAL), *two = dlopen("./two.so", RTLD_NOW | RTLD_DEEPBIND);
-    int result = 0, *cell = ((Step *)dlsym(one, "advance"))(NULL);
+    int result = 0, *cell = ((Step *)dlsym(one, "bump"))(NULL);
     dlclose(one);
-    ((Step *)dlsym(two, "advance"))(cell);
+    ((Step *)dlsym(two, "bump"))(cell);
 #ifdef USES_CUDA
     __typeof__(cudaMemcpy) *copy = cudaMemcpy;
 #else
@@ -147,8 +147,8 @@ fn a_process_has_one_runtime() {
     let project = project("");
     let home = toolkit(&project);
     project.write("main.c", LOADER);
-    project.write("exports", "{ global: advance; local: *; };");
-    project.nvcc("-c step.cu -DNAME=advance -Xcompiler -fPIC").succeeds();
+    project.write("exports", "{ global: bump; local: *; };");
+    project.nvcc("-c step.cu -DNAME=bump -Xcompiler -fPIC").succeeds();
     project.nvcc("-shared step.o -o one.so -Xlinker --version-script=exports").succeeds();
     finish(&mut project.command("gcc", &format!("-shared step.o -o two.so -L'{home}/lib64' -lcudart"))).succeeds();
     for flags in ["", "-DUSES_CUDA -lcudart"] {
@@ -161,13 +161,13 @@ fn a_process_has_one_runtime() {
 #[test]
 fn libraries_start_in_their_order_and_can_launch_while_they_do() {
     let project = project("");
-    project.write("low.cpp", "extern \"C\" int *advance(int *);\nint *cell = advance(nullptr);\n");
-    project.write("high.cpp", "extern \"C\" int *advance(int *);\nextern int *cell;\nint *same = advance(cell);\n");
+    project.write("low.cpp", "extern \"C\" int *bump(int *);\nint *cell = bump(nullptr);\n");
+    project.write("high.cpp", "extern \"C\" int *bump(int *);\nextern int *cell;\nint *same = bump(cell);\n");
     project.write(
         "main.c",
-        CALLER.replace("int *advance(int *cell)", "extern int *same").replace("advance(advance(NULL))", "same"),
+        CALLER.replace("int *bump(int *cell)", "extern int *same").replace("bump(bump(NULL))", "same"),
     );
-    project.nvcc("-shared -Xcompiler -fPIC -DNAME=advance step.cu low.cpp -o low.so").succeeds();
+    project.nvcc("-shared -Xcompiler -fPIC -DNAME=bump step.cu low.cpp -o low.so").succeeds();
     project.nvcc("-shared -Xcompiler -fPIC high.cpp ./low.so -o high.so").succeeds();
     let include = format!("{}/include", toolkit(&project));
     finish(project.command("gcc", "main.c ./high.so -Wl,--allow-shlib-undefined -I").arg(include)).succeeds();
