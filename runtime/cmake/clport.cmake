@@ -4,6 +4,8 @@
 #   clport_add_definitions(TARGET NAME=VALUE) macros for the host code and the kernels alike
 #   clport_include_first(TARGET FILE)         a header for every source, as with -include
 #   clport_add_kernels(TARGET SOURCE KERNELS) builds an OpenCL program into the host source that launches it
+#   clport_find_headers(VARIABLE HEADER END)  finds an installed folder by a header in it and the end of its path
+#   CLPORT_EMPTY_SOURCE                       a source for a target whose code is all in libraries
 #
 # Set CLPORT_RUNTIME_LIBRARY, for CMake or in the environment, to use a libclport_runtime.a that is already built.
 
@@ -36,7 +38,8 @@ endif()
 
 if(CLPORT_RUNTIME_LIBRARY)
     add_library(clport_runtime STATIC IMPORTED)
-    set_target_properties(clport_runtime PROPERTIES IMPORTED_LOCATION "${CLPORT_RUNTIME_LIBRARY}")
+    set_target_properties(clport_runtime PROPERTIES
+        IMPORTED_LOCATION "${CLPORT_RUNTIME_LIBRARY}" IMPORTED_LINK_INTERFACE_LANGUAGES CXX)
 else()
     find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ${cuda_folders} PATH_SUFFIXES include)
     if(NOT OpenCL_INCLUDE_DIR)
@@ -56,14 +59,29 @@ target_link_libraries(clport_runtime INTERFACE "${OpenCL_LIBRARY}" Threads::Thre
 target_compile_options(clport_runtime INTERFACE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wno-register;-Wno-narrowing>")
 
+set(CLPORT_EMPTY_SOURCE "${CMAKE_CURRENT_BINARY_DIR}/clport-empty.cpp")
+if(NOT EXISTS "${CLPORT_EMPTY_SOURCE}")
+    file(TOUCH "${CLPORT_EMPTY_SOURCE}")
+endif()
+
+function(clport_find_headers variable header ending)
+    find_path(${variable} "${header}" PATH_SUFFIXES "${ending}")
+    if(NOT ${variable})
+        message(FATAL_ERROR "The header ${header} was not found. Install it, or pass -D${variable}=FOLDER.")
+    endif()
+endfunction()
+
 function(clport_include_first target file)
     get_target_property(sources ${target} SOURCES)
+    list(FILTER sources EXCLUDE REGEX "^\\$<")
     foreach(source IN LISTS sources)
+        set(options -include "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
         # nvcc reads its own headers before this one, so in a translated source ours come first too.
         file(STRINGS "${source}" is_translated REGEX "#include [\"<]clport\\.h")
         if(is_translated)
-            set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS -include clport.h)
+            list(PREPEND options -include clport.h)
         endif()
-        set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS -include "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+        set_property(SOURCE "${source}" APPEND PROPERTY COMPILE_OPTIONS
+            "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>:${options}>")
     endforeach()
 endfunction()

@@ -6,16 +6,28 @@
 
 set_property(GLOBAL PROPERTY CLPORT_OPENCL_LIBRARY "${CMAKE_CURRENT_LIST_DIR}/opencl")
 
-# Call this before clport_add_kernels.
+# Takes NAME, NAME=VALUE and -UNAME, of which the last for each name counts. Call this before clport_add_kernels.
 function(clport_add_definitions target)
     cmake_parse_arguments(PARSE_ARGV 1 given "" "" "")
+    get_property(definitions TARGET ${target} PROPERTY CLPORT_DEFINITIONS)
+    get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
     foreach(definition IN LISTS given_UNPARSED_ARGUMENTS)
+        string(REGEX MATCH "^(-U)?([A-Za-z0-9_]*)" name "${definition}")
+        set(name "${CMAKE_MATCH_2}")
         # Kept as lines of text, since a CMake list would split a value at its semicolons.
-        set_property(TARGET ${target} APPEND_STRING PROPERTY CLPORT_DEFINITIONS "${definition}\n")
+        string(REGEX REPLACE "\n${name}([=(][^\n]*)?\n" "\n" definitions "\n${definitions}")
+        string(SUBSTRING "${definitions}" 1 -1 definitions)
         # Options and not definitions, of which CMake drops those that have parameters.
-        string(REPLACE ";" "\\;" definition "${definition}")
-        set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "-D${definition}")
+        string(REGEX REPLACE ";-[DU]${name}([=(](\\\\;|[^;])*)?;" ";" options ";${options};")
+        string(REGEX REPLACE "^;+|;+$" "" options "${options}")
+        if(NOT definition MATCHES "^-U")
+            string(APPEND definitions "${definition}\n")
+            string(REPLACE ";" "\\;" definition "-D${definition}")
+        endif()
+        string(APPEND options ";${definition}")
     endforeach()
+    set_property(TARGET ${target} PROPERTY CLPORT_DEFINITIONS "${definitions}")
+    set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS "${options}")
 endfunction()
 
 function(clport_add_kernels target source kernels)
@@ -28,7 +40,7 @@ function(clport_add_kernels target source kernels)
     _clport_prepend_definitions(${target})
 
     # The whole text stays beside the header, to be read or given to an offline compiler.
-    set(whole "${CMAKE_CURRENT_BINARY_DIR}/clport-kernels/${kernels}")
+    set(whole "${CMAKE_CURRENT_BINARY_DIR}/clport-kernels/${target}/${kernels}")
     file(WRITE "${whole}" "${inlined}")
     file(READ "${whole}" bytes HEX)
     string(REPEAT "." 128 row)
@@ -40,7 +52,9 @@ function(clport_add_kernels target source kernels)
     # A header that comes out the same keeps its date, so its source is not compiled again.
     configure_file("${whole}.new" "${whole}.h" COPYONLY)
 
-    get_filename_component(folder "${whole}" DIRECTORY)
+    # A source may belong to several targets, each with macros of its own.
+    get_filename_component(folder "${kernels}" DIRECTORY)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/clport-kernels/$<TARGET_PROPERTY:NAME>/${folder}")
     set_property(SOURCE "${source}" APPEND PROPERTY INCLUDE_DIRECTORIES "${folder}")
 endfunction()
 

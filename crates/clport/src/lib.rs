@@ -6,6 +6,8 @@ mod inputs;
 mod installation;
 mod loader;
 mod nvcc;
+mod progress;
+mod project;
 mod render;
 mod translation;
 
@@ -15,6 +17,9 @@ use std::panic::{self, UnwindSafe};
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
+    if let Some(work) = project::learn::stand_in::called() {
+        return finish(work);
+    }
     let mut arguments = std::env::args_os().skip(1);
     // nvcc's flags must reach it untouched, `--help` and `--` included.
     if arguments.next().is_some_and(|command| command == "cc") {

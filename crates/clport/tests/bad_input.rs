@@ -19,7 +19,7 @@ fn wrong_calls_end_with_status_2() {
         ("explain C9999", "no diagnostic C9999"),
         ("translate app.cu", "--output"),
         ("translate absent.cu -o port", "cannot read absent.cu"),
-        ("translate src -o port", "not available"),
+        ("translate src -o port", "has no Makefile"),
         ("translate app.cu -o port --host opencl", "not available"),
         ("translate app.cu lib.o -o port", "already compiled"),
         ("translate app.cu -o src", "clport did not write it"),

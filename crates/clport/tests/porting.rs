@@ -55,6 +55,8 @@ fn host_and_kernels_share_the_definitions_and_assertions_stay_on() {
         .succeeds();
     project.build_port(GCC);
     project.run_on(Driver::Pocl, "port/build/test").succeeds().prints("a; $b #c 4 14\n");
+    project.make_port("").succeeds();
+    project.run_on(Driver::Pocl, "port/made/test").succeeds().prints("a; $b #c 4 14\n");
     project.edit("port/CMakeLists.txt", "SCALE=2", "SCALE=3");
     project.rebuild_port();
     project.run_on(Driver::Pocl, "port/build/test").succeeds().prints("a; $b #c 6 21\n");
@@ -70,6 +72,7 @@ fn forced_includes_come_after_cudas_own_headers() {
     project.clport(&format!("translate app.cu plain.cpp -o port -- {flags}")).succeeds();
     project.build_port(GCC);
     project.run_on(Driver::Pocl, "port/build/app").succeeds();
+    project.make_port("").succeeds();
 }
 
 fn mixed_project() -> Project {
@@ -97,6 +100,7 @@ fn plain_files_and_folders_come_along() {
         "README.md",
         "inc/api.h",
         "my main.c",
+        "port.mk",
         "src/gpu.cl",
         "src/gpu.cpp",
         "src/gpu_cu.cpp",
@@ -108,6 +112,8 @@ fn plain_files_and_folders_come_along() {
     }
     project.build_port(GCC);
     project.run_on(Driver::Pocl, "port/build/my main").succeeds().prints("42\n");
+    project.make_port("").succeeds();
+    project.run_on(Driver::Pocl, "port/made/my main").succeeds().prints("42\n");
 }
 
 fn checkout_has(runtime_file: &str) -> bool {
@@ -143,4 +149,44 @@ fn files_that_cannot_share_a_port_are_refused() {
     project.clport("translate a.cu b.cu -o port").exits(1).says("both define main");
     project.clport("translate a.cu c.c -o port").exits(1).says("would both become");
     assert!(!project.path("port").exists());
+}
+
+#[test]
+fn a_makefile_of_ones_own_includes_the_fragment() {
+    let makefile =
+        "include port/port.mk\nmine: $(app_OBJECTS) more.o $(CLPORT_RUNTIME)\n\t$(CXX) -o $@ $^ $(app_LIBS)\n";
+    let more = "#include <cstdio>\nstatic int first = puts(\"more\");\n";
+    let project = Project::with(&[("app.cu", &answering("SCALE * 7")), ("Makefile", makefile), ("more.cpp", more)]);
+    project.clport("translate app.cu -o port -- -DSCALE=6").succeeds();
+    let made_prints = |line, text| {
+        finish(project.command("make", line).args(["-j2", "PORT_OPTIMIZE="])).succeeds();
+        project.run_on(Driver::Pocl, "./mine").succeeds().prints(text);
+    };
+    made_prints("", "more\n42\n");
+    let again = finish(&mut project.command("make", "PORT_OPTIMIZE="));
+    again.succeeds().check(!again.stdout.contains(" -o "), "wanted nothing built again");
+
+    project.write("port/more.clh", "#define MORE 8\n");
+    let kernels = project.read("port/app.cl").replace("* 7", "* MORE");
+    project.write("port/app.cl", format!("#include \"more.clh\"\n{kernels}"));
+    made_prints("", "more\n48\n");
+    project.edit("port/more.clh", "8", "9");
+    made_prints("", "more\n54\n");
+    project.edit("port/port.mk", "SCALE=6", "SCALE=2");
+    made_prints("", "more\n18\n");
+}
+
+#[test]
+fn headers_from_elsewhere_do_not_tie_a_port_to_this_machine() {
+    let sdk = Project::with(&[("inc/sdk/scale.h", "#include \"../six.h\"\n"), ("inc/six.h", "#define SIX 6\n")]);
+    let source = format!("#include <sdk/scale.h>\n#include <cl_version.h>\n{}", answering("SIX * 7"));
+    let project = Project::with(&[("app.cu", &source)]);
+    project
+        .clport(&format!("translate app.cu -o port -- -I{} -I/usr/include/CL", sdk.path("inc").display()))
+        .succeeds();
+    assert!(project.path("port/app.cpp").is_file() && project.path("port/external/inc/six.h").is_file());
+    drop(sdk);
+    project.build_port(GCC);
+    project.run_on(Driver::Pocl, "port/build/app").succeeds().prints("42\n");
+    project.make_port("").succeeds();
 }

@@ -4,13 +4,16 @@
 //! |---|---|---|
 //! | `nvcc/GROUP/NAME` | `clport-nvcc` | All. Those of [`UNDER_OCLGRIND`] run there too. |
 //! | `port-gcc/GROUP/NAME`, `port-clang/GROUP/NAME` | `clport translate` and CMake | [`PORTED`]; all with `--include-ignored` |
+//! | `port-make/GROUP/NAME` | `clport translate` and the port's `port.mk` | The folders, with `--include-ignored` |
+//!
+//! A folder is built by its own Makefile or CMakeLists.txt, and by default also as a port with g++.
 
 mod support;
 
 use libtest_mimic::{Arguments, Trial};
 use std::process::ExitCode;
 use support::cases::{Case, first_difference};
-use support::{CLANG, Driver, GCC};
+use support::{CLANG, Driver, GCC, NVCC, finish};
 
 /// Small enough for an interpreter, and free of pointers in device memory, which Oclgrind cannot follow.
 const UNDER_OCLGRIND: &[&str] = &[
@@ -44,11 +47,12 @@ fn main() -> ExitCode {
     for case in Case::all() {
         let id = case.id();
         let is_sampled = PORTED.contains(&&*id);
-        for (way, compiler) in [("port-gcc", GCC), ("port-clang", CLANG)].into_iter().filter(|_| is_sampled || is_full)
-        {
+        let ways = [("port-gcc", Some(GCC), is_sampled || case.is_folder), ("port-clang", Some(CLANG), is_sampled)];
+        let ways = ways.into_iter().chain(case.is_folder.then_some(("port-make", None, false)));
+        for (way, compiler, is_usual) in ways.filter(|way| way.2 || is_full) {
             let case = case.clone();
             trials.push(
-                trial(&format!("{way}/{id}"), move || through_a_port(&case, compiler)).with_ignored_flag(!is_sampled),
+                trial(&format!("{way}/{id}"), move || through_a_port(&case, compiler)).with_ignored_flag(!is_usual),
             );
         }
         trials.push(trial(&format!("nvcc/{id}"), move || through_nvcc(&case)));
@@ -67,7 +71,15 @@ fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
 
 fn through_nvcc(case: &Case) {
     let project = case.project();
-    project.nvcc(&format!("-O2 cuda/{}.cu -o app {}", case.name, case.flags())).succeeds();
+    if project.path("cuda/CMakeLists.txt").exists() {
+        finish(project.command("cmake", "-S cuda -B .").arg(format!("-DCMAKE_CUDA_COMPILER={NVCC}"))).succeeds();
+        finish(&mut project.command("cmake", "--build .")).succeeds();
+    } else if case.is_folder {
+        finish(project.command("make", "-C cuda").arg(format!("NVCC={NVCC}"))).succeeds();
+        std::fs::rename(project.path("cuda/app"), project.path("app")).unwrap();
+    } else {
+        project.nvcc(&format!("-O2 cuda/{}.cu -o app {}", case.name, case.flags())).succeeds();
+    }
     for driver in Driver::CPUS {
         case.check(&project.run_on(driver, "./app"));
     }
@@ -77,13 +89,19 @@ fn through_nvcc(case: &Case) {
     }
 }
 
-fn through_a_port(case: &Case, compiler: &str) {
+/// With CMake and this compiler, or else with make.
+fn through_a_port(case: &Case, compiler: Option<&str>) {
     let project = case.project();
-    project.clport(&format!("translate cuda/{}.cu -o port -- {}", case.name, case.flags())).succeeds();
+    let (input, name) =
+        if case.is_folder { ("cuda".into(), "app") } else { (format!("cuda/{}.cu", case.name), &*case.name) };
+    project.clport(&format!("translate {input} -o port -- {}", case.flags())).succeeds();
     std::fs::remove_dir_all(project.path("cuda")).unwrap();
-    project.build_port(compiler);
+    match compiler {
+        Some(compiler) => project.build_port(compiler),
+        None => _ = project.make_port("PORT_BUILD=port/build").succeeds(),
+    }
     for driver in Driver::CPUS {
-        case.check(&project.run_on(driver, format!("port/build/{}", case.name)));
+        case.check(&project.run_on(driver, format!("port/build/{name}")));
     }
 }
 

@@ -4,17 +4,21 @@
 //! OpenCL program into the header that a host source includes, for builds that do not go through a port.
 
 mod cmake;
+pub mod description;
 pub mod directives;
 pub mod embed;
 mod folder;
 mod layout;
+mod make;
 mod marker;
 mod merge;
 pub mod paths;
+mod plan;
 mod readme;
 mod runtime;
 
 use clport_translate::{Role, Translation};
+use description::{Build, Kind};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -25,7 +29,7 @@ pub use runtime::Runtime;
 /// The files of a port, by their paths inside it.
 type Tree = BTreeMap<PathBuf, Vec<u8>>;
 
-/// A C or C++ file that goes into the port as it is.
+/// A C, C++ or Fortran file that goes into the port as it is.
 #[derive(Clone, Debug)]
 pub struct PlainFile {
     /// An absolute path.
@@ -34,28 +38,6 @@ pub struct PlainFile {
     /// Whether it is compiled, and not only included.
     pub is_source: bool,
     pub has_main: bool,
-}
-
-/// What the port's build must repeat of the original one.
-#[derive(Clone, Debug, Default)]
-pub struct Build {
-    /// The name of the program or library. If absent, that of the file with `main`, or else of the first.
-    pub name: Option<String>,
-    /// Whether to build a shared library.
-    pub shared: bool,
-    /// `-D` and `-U` flags in order, each one word.
-    pub macros: Vec<String>,
-    /// Absolute paths.
-    pub include_folders: Vec<PathBuf>,
-    /// Absolute paths of files that the port holds.
-    pub forced_includes: Vec<PathBuf>,
-    /// The year of the C++ standard, 17 or later.
-    pub standard: u32,
-    pub openmp: bool,
-    pub compile_flags: Vec<String>,
-    pub link_flags: Vec<String>,
-    /// The names after `-l`.
-    pub libraries: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -95,8 +77,8 @@ struct Unit {
 }
 
 pub struct Port {
-    /// The name of what it builds.
-    pub name: String,
+    /// The folder in which to build it: `build`, unless it has files of its own there.
+    pub build_folder: &'static str,
     files: Tree,
     /// The user's files, which writing must not touch.
     origins: Vec<PathBuf>,
@@ -110,20 +92,25 @@ impl Port {
         runtime: &Runtime,
     ) -> Result<Self, Error> {
         let merge::Merged { files, mut units } = merge::merge(translations, plain_files)?;
-        let layout = layout::Layout::new(&files, &build.include_folders);
+        let include_folders = build.objects.iter().flat_map(|it| &it.settings.include_folders).map(PathBuf::as_path);
+        let layout = layout::Layout::new(&files, &include_folders.collect(), &build.foreign_folders);
         for unit in &mut units {
             unit.source = layout.inside(&unit.source);
             unit.kernels = unit.kernels.as_deref().map(|path| layout.inside(path));
         }
-        let target = cmake::Target::new(&units, build)?;
+        check_mains(build, &units)?;
+        let plan = plan::Plan::new(build, &units, &layout);
+        let holds_build = files.keys().any(|path| layout.inside(path).starts_with("build"));
+        let build_folder = if holds_build { "_build" } else { "build" };
 
         let is_kernel_side = |role| matches!(role, Role::Kernels | Role::KernelHeader);
         let mut tree = runtime.files_for(
             files.values().filter(|file| !is_kernel_side(file.role)).map(|file| &*file.bytes),
             files.values().map(|file| &*file.bytes),
         )?;
-        tree.insert("CMakeLists.txt".into(), cmake::lists(&target, &units, build, &layout));
-        tree.insert("README.md".into(), readme::readme(&target, &units).into_bytes());
+        tree.insert("CMakeLists.txt".into(), cmake::lists(&plan));
+        tree.insert(make::NAME.into(), make::fragment(&plan, build_folder));
+        tree.insert("README.md".into(), readme::readme(&plan, &units, build_folder).into_bytes());
 
         let mut origins = Vec::new();
         for file in files.into_values() {
@@ -132,13 +119,28 @@ impl Port {
             tree.insert(path, file.bytes);
             origins.push(file.origin);
         }
-        Ok(Self { name: target.file_name, files: tree, origins })
+        Ok(Self { build_folder, files: tree, origins })
     }
 
     /// Writes the port to a folder that is absent, empty, or a port, whose edits it keeps.
     pub fn write(&self, folder: &Path) -> Result<Written, Error> {
         folder::write(&self.files, &self.origins, folder)
     }
+}
+
+fn check_mains(build: &Build, units: &[Unit]) -> Result<(), Error> {
+    for target in build.targets.iter().filter(|target| target.kind == Kind::Program) {
+        // A source that is compiled several times may define it only once.
+        let mains = target.objects.iter().map(|&at| &units[build.objects[at].unit]).filter(|unit| unit.has_main);
+        let is_compiled_once =
+            |unit: &&Unit| build.objects.iter().filter(|object| units[object.unit].source == unit.source).count() == 1;
+        if let [one, other, ..] = mains.filter(is_compiled_once).collect::<Vec<_>>()[..] {
+            let (one, other) = (one.source.display(), other.source.display());
+            let help = "translate each program into a port of its own, or name the folder whose build makes both";
+            return Err(Error::Conflict(format!("{one} and {other} both define main\n{help}")));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a user's file whose place is taken by one of ours, or whose name CMake cannot hold.

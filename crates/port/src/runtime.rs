@@ -3,6 +3,7 @@
 use crate::directives::includes;
 use crate::paths::{folder_of, normalize, relative};
 use crate::{Error, Tree};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -22,7 +23,7 @@ pub struct Runtime {
     pub source: PathBuf,
     /// The folder that holds `clport/*.clh`.
     pub opencl: PathBuf,
-    /// What stands at the top of a port's `clport/`: its CMake files and its licence.
+    /// What stands at the top of a port's `clport/`: its files for CMake and make, and its licence.
     pub cmake: PathBuf,
 }
 
@@ -34,10 +35,11 @@ impl Runtime {
     ) -> Result<Tree, Error> {
         let source = everything_in(&self.source)?;
         let mut headers = Tree::new();
-        host_texts.for_each(|text| add_included(text, &self.include, &self.include, &mut headers));
-        source.values().for_each(|text| add_included(text, &self.include, &self.include, &mut headers));
+        names_in(host_texts).iter().for_each(|name| add(name, &self.include, &self.include, &mut headers));
+        let own = names_in(source.values().map(Vec::as_slice));
+        own.iter().for_each(|name| add(name, &self.include, &self.include, &mut headers));
         let mut library = Tree::new();
-        kernel_texts.for_each(|text| add_included(text, &self.opencl, &self.opencl, &mut library));
+        names_in(kernel_texts).iter().for_each(|name| add(name, &self.opencl, &self.opencl, &mut library));
 
         let parts = [("", everything_in(&self.cmake)?), ("src", source), ("include", headers), ("opencl", library)];
         let placed = parts.into_iter().flat_map(|(folder, files)| {
@@ -58,18 +60,20 @@ fn everything_in(folder: &Path) -> Result<Tree, Error> {
     Ok(files)
 }
 
-/// Adds the files under `root` that a text includes, and those that they include, whatever the conditions.
-fn add_included(text: &[u8], beside: &Path, root: &Path, found: &mut Tree) {
-    for include in includes(text) {
-        let candidates = [beside, root].map(|folder| normalize(&folder.join(include.name)));
-        let Some(path) = candidates.iter().find(|path| path.starts_with(root) && path.is_file()) else { continue };
-        let name = relative(path, root);
-        if !found.contains_key(&name)
-            && name != Path::new(PARSE_ONLY)
-            && let Ok(text) = fs::read(path)
-        {
-            found.insert(name, text.clone());
-            add_included(&text, folder_of(path), root, found);
-        }
+fn names_in<'a>(texts: impl Iterator<Item = &'a [u8]>) -> BTreeSet<&'a Path> {
+    texts.flat_map(includes).map(|include| include.name).collect()
+}
+
+/// Adds the file under `root` that an `#include` names, and those that it includes, whatever the conditions.
+fn add(name: &Path, beside: &Path, root: &Path, found: &mut Tree) {
+    let candidates = [beside, root].map(|folder| normalize(&folder.join(name)));
+    let Some(path) = candidates.iter().find(|path| path.starts_with(root) && path.is_file()) else { return };
+    let name = relative(path, root);
+    if !found.contains_key(&name)
+        && name != Path::new(PARSE_ONLY)
+        && let Ok(text) = fs::read(path)
+    {
+        found.insert(name, text.clone());
+        includes(&text).for_each(|include| add(include.name, folder_of(path), root, found));
     }
 }

@@ -1,5 +1,5 @@
-//! Kernels are embedded twice over, by Rust for `clport-nvcc` and by CMake for ports. Both must give the driver a text
-//! that means what the files mean, so each is compared with what a real preprocessor makes of the files themselves.
+//! Kernels are embedded in three ways: by Rust for `clport-nvcc`, and by CMake or awk for ports. Each must give the
+//! driver a text that means what the files mean, so it is compared with what a real preprocessor makes of the files.
 
 use clport_port::embed::{Sources, header};
 use std::fs;
@@ -77,10 +77,23 @@ fn cmake_embeds_what_the_files_mean() {
         let definitions = DEFINITIONS.join("\" \"");
         let lists = format!(
             "cmake_minimum_required(VERSION 3.16)\nproject(host CXX)\ninclude(\"{module}\")\nadd_executable(host host.cpp)\n\
-             clport_add_definitions(host \"{definitions}\")\nclport_add_kernels(host host.cpp k.cl)\n"
+             clport_add_definitions(host \"TILE=1;2\" HERE -UHERE \"{definitions}\")\nclport_add_kernels(host host.cpp k.cl)\n"
         );
         fs::write(folder.join("CMakeLists.txt"), lists).unwrap();
         run(folder, "cmake", &["-B", "build"]);
         run(folder, "cmake", &["--build", "build"]);
     });
+}
+
+#[test]
+fn awk_embeds_what_the_files_mean() {
+    for awk in ["mawk", "gawk"] {
+        check(|folder| {
+            let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime/cmake/embed.awk");
+            let (flags, overruled) = (flags(), ["-DTILE=1", "-DHERE", "-UHERE"]);
+            let line = ["LC_ALL=C", awk, "-f", script, "k.cl", "k.cl.h", "."].into_iter().chain(overruled);
+            run(folder, "env", &line.chain(flags.iter().map(String::as_str)).collect::<Vec<_>>());
+            run(folder, "g++", &["-trigraphs", "host.cpp", "-o", "build/host"]);
+        });
+    }
 }

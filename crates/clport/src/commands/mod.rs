@@ -2,7 +2,6 @@
 
 mod devices;
 mod explain;
-mod plain_files;
 pub mod run;
 mod translate;
 

@@ -86,6 +86,13 @@ impl Project {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Copies the files of a folder into one of the project's.
+    pub fn copy(&self, from: &Path, to: &str) {
+        for entry in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
+            self.write(Path::new(to).join(entry.path().strip_prefix(from).unwrap()), fs::read(entry.path()).unwrap());
+        }
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.path(path)).expect(path)).into_owned()
@@ -144,6 +151,12 @@ impl Project {
         let mut configure = self.command("cmake", "-S port -B port/build");
         finish(configure.env("CXX", compiler).env("CLPORT_RUNTIME_LIBRARY", RUNTIME_LIBRARY)).succeeds();
         self.rebuild_port();
+    }
+
+    /// Runs make on the fragment of the port in `port/`, with the prebuilt runtime. It builds into `port/made/`.
+    pub fn make_port(&self, line: &str) -> Finished {
+        let mut make = self.command("make", &format!("-j2 -f port/port.mk PORT_BUILD=port/made PORT_OPTIMIZE= {line}"));
+        finish(make.env("CLPORT_RUNTIME_LIBRARY", RUNTIME_LIBRARY))
     }
 
     #[track_caller]
