@@ -23,7 +23,7 @@ FORTRAN_LIBS ?= -lgfortran
 # A driver's package often brings only libOpenCL.so.1.
 OPENCL_LIBS ?= $(if $(filter /%,$(shell $(CXX) -print-file-name=libOpenCL.so)),-lOpenCL,-l:libOpenCL.so.1)
 
-# Both Open MPI's and MPICH's wrappers show their flags. The headers come after ours, which wrap them.
+# The wrappers of both Open MPI and MPICH show their flags.
 MPICXX ?= mpicxx
 MPIFC ?= mpif90
 MPI_FLAGS ?= $(patsubst -I%,-isystem %,$(filter -I% -D%,$(shell $(MPICXX) -show)))

@@ -3,7 +3,7 @@
 mod support;
 
 use std::fs;
-use support::{ANSWER, CLANG, Driver, GCC, Project, finish};
+use support::{ANSWER, CLANG, Driver, GCC, Project, RUNTIME_LIBRARY, finish};
 
 /// Replaces the answer's `6 * 7` by another expression.
 fn answering(expression: &str) -> String {
@@ -158,22 +158,23 @@ fn a_makefile_of_ones_own_includes_the_fragment() {
     let more = "#include <cstdio>\nstatic int first = puts(\"more\");\n";
     let project = Project::with(&[("app.cu", &answering("SCALE * 7")), ("Makefile", makefile), ("more.cpp", more)]);
     project.clport("translate app.cu -o port -- -DSCALE=6").succeeds();
-    let made_prints = |line, text| {
-        finish(project.command("make", line).args(["-j2", "PORT_OPTIMIZE="])).succeeds();
+    let make = || finish(project.command("make", "PORT_OPTIMIZE=").env("CLPORT_RUNTIME_LIBRARY", RUNTIME_LIBRARY));
+    let made_prints = |text| {
+        make().succeeds();
         project.run_on(Driver::Pocl, "./mine").succeeds().prints(text);
     };
-    made_prints("", "more\n42\n");
-    let again = finish(&mut project.command("make", "PORT_OPTIMIZE="));
+    made_prints("more\n42\n");
+    let again = make();
     again.succeeds().check(!again.stdout.contains(" -o "), "wanted nothing built again");
 
     project.write("port/more.clh", "#define MORE 8\n");
     let kernels = project.read("port/app.cl").replace("* 7", "* MORE");
     project.write("port/app.cl", format!("#include \"more.clh\"\n{kernels}"));
-    made_prints("", "more\n48\n");
+    made_prints("more\n48\n");
     project.edit("port/more.clh", "8", "9");
-    made_prints("", "more\n54\n");
+    made_prints("more\n54\n");
     project.edit("port/port.mk", "SCALE=6", "SCALE=2");
-    made_prints("", "more\n18\n");
+    made_prints("more\n18\n");
 }
 
 #[test]
@@ -189,4 +190,13 @@ fn headers_from_elsewhere_do_not_tie_a_port_to_this_machine() {
     project.build_port(GCC);
     project.run_on(Driver::Pocl, "port/build/app").succeeds().prints("42\n");
     project.make_port("").succeeds();
+}
+
+#[test]
+#[ignore = "compiles the runtime"]
+fn make_builds_the_runtime_too() {
+    let project = Project::with(&[("app.cu", ANSWER)]);
+    project.clport("translate app.cu -o port").succeeds();
+    finish(&mut project.command("make", "-j2 -C port -f port.mk PORT_OPTIMIZE=")).succeeds();
+    project.run_on(Driver::Pocl, "port/build/app").succeeds().prints("42\n");
 }

@@ -34,7 +34,8 @@ fn generated(files: usize) -> Project {
     let project = Project::with(&[("p/Makefile", MAKEFILE), ("p/include/common.cuh", HEADER), ("p/main.cu", main)]);
     for number in 1..files {
         let (ending, text) = if number % 10 == 0 { ("cpp", PLAIN) } else { ("cu", CUDA) };
-        project.write(format!("p/part{}/file{number}.{ending}", number / 25), text.replace("NUMBER", &number.to_string()));
+        project
+            .write(format!("p/part{}/file{number}.{ending}", number / 25), text.replace("NUMBER", &number.to_string()));
     }
     project
 }

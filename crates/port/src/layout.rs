@@ -4,11 +4,12 @@
 //! all files in `src/`, an `#include "../src/a.h"`, or an `#include "src/a.h"` under `-I.`, needs `src/` to stay.
 //!
 //! A foreign include folder, such as `/opt/sdk/inc`, would raise the root to `/` and make the port depend on where the
-//! project lies. It moves to `external/inc`, unless a way leads into or out of it.
+//! project lies. It moves to `external/inc`, and a relative `#include` that leads into or out of it follows.
 
 use crate::directives::includes;
 use crate::merge::Files;
 use crate::paths::{common_ancestor, folder_of, normalize, relative};
+use clport_translate::File;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -53,26 +54,28 @@ impl Way<'_> {
     fn folders(&self) -> impl Iterator<Item = PathBuf> {
         self.name.ancestors().skip(1).map(|step| normalize(&self.start.join(step)))
     }
+
+    fn crosses(&self, folder: &Path) -> bool {
+        self.folders().any(|step| step.starts_with(folder) != self.start.starts_with(folder))
+    }
 }
 
 impl Layout {
     /// `include_folders` are those of all sources together.
     pub fn new(files: &Files, include_folders: &BTreeSet<&Path>, foreign: &[PathBuf]) -> Self {
         let (ways, absent) = ways(files, include_folders);
-        let stands_alone = |folder: &&PathBuf| {
-            ways.iter().all(|way| way.folders().all(|it| it.starts_with(folder) == way.start.starts_with(folder)))
-        };
-        let movable: Vec<_> = foreign.iter().filter(stands_alone).collect();
+        let searched = || ways.iter().filter(|way| way.is_searched);
+        let movable: Vec<_> = foreign.iter().filter(|folder| !searched().any(|way| way.crosses(folder))).collect();
+        let kept_ways = ways.iter().filter(|way| !movable.iter().any(|folder| way.crosses(folder)));
         let stays = |folder: &PathBuf| !movable.iter().any(|foreign| folder.starts_with(foreign));
         let holders: BTreeSet<_> = files.keys().map(|path| folder_of(path)).collect();
-        let needed = holders.iter().map(|&folder| folder.to_owned()).chain(ways.iter().flat_map(Way::folders));
+        let needed = holders.iter().map(|&folder| folder.to_owned()).chain(kept_ways.flat_map(Way::folders));
         let root = needed.filter(stays).reduce(|root, folder| common_ancestor(&root, &folder)).unwrap_or_default();
 
         // A macro may name a header, so a folder inside the port stays as long as it holds anything.
         let filled: BTreeSet<_> = holders.iter().flat_map(|folder| folder.ancestors()).collect();
         let inside = filled.iter().filter(|it| it.starts_with(&root) || !stays(&it.to_path_buf())).copied();
-        let searched = ways.iter().filter(|way| way.is_searched).map(|way| way.start);
-        let useful = inside.chain(searched).map(Path::to_owned).collect();
+        let useful = inside.chain(searched().map(|way| way.start)).map(Path::to_owned).collect();
 
         let mut moved = BTreeMap::<PathBuf, PathBuf>::new();
         for &folder in movable.iter().filter(|it| !it.starts_with(&root) && filled.contains(it.as_path())) {
@@ -90,6 +93,25 @@ impl Layout {
     pub fn inside(&self, path: &Path) -> PathBuf {
         let moved = self.moved.iter().find_map(|(folder, place)| Some((place, path.strip_prefix(folder).ok()?)));
         moved.map_or_else(|| relative(path, &self.root), |(place, rest)| place.iter().chain(rest).collect())
+    }
+
+    /// A file's text, with the includes mended that a move has broken.
+    pub fn mended(&self, file: &File, files: &Files) -> Vec<u8> {
+        let mut text = file.bytes.clone();
+        if self.moved.is_empty() {
+            return text;
+        }
+        let from = folder_of(&self.root.join(self.inside(&file.path))).to_owned();
+        for include in includes(&file.bytes).rev().filter(|include| include.is_quoted) {
+            let old = normalize(&folder_of(&file.path).join(include.name));
+            let new = self.root.join(self.inside(&old));
+            let leaves_root = |step: &Path| !normalize(&from.join(step)).starts_with(&self.root);
+            let is_broken = normalize(&from.join(include.name)) != new || include.name.ancestors().any(leaves_root);
+            if files.contains_key(&old) && is_broken {
+                text.splice(include.span, relative(&new, &from).into_os_string().into_encoded_bytes());
+            }
+        }
+        text
     }
 
     /// Those of a source's include folders that the port needs, relative to its root.
@@ -140,7 +162,7 @@ fn ways<'a>(files: &'a Files, include_folders: &BTreeSet<&'a Path>) -> (Vec<Way<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use clport_translate::{File, Role};
+    use clport_translate::Role;
 
     /// Where the source lands and which folders are kept, when `/p/src/main.cpp` includes `/p/src/a.h` in this way.
     fn laid_out(include: &str, folders: &[&str]) -> (PathBuf, Vec<PathBuf>) {

@@ -113,11 +113,11 @@ impl Port {
         tree.insert("README.md".into(), readme::readme(&plan, &units, build_folder).into_bytes());
 
         let mut origins = Vec::new();
-        for file in files.into_values() {
+        for file in files.values() {
             let path = layout.inside(&file.path);
             check_name(&path, &file.origin, &tree)?;
-            tree.insert(path, file.bytes);
-            origins.push(file.origin);
+            tree.insert(path, layout.mended(file, &files));
+            origins.push(file.origin.clone());
         }
         Ok(Self { build_folder, files: tree, origins })
     }
