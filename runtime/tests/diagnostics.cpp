@@ -92,6 +92,12 @@ static void the_cache_is_used_and_distrusted(const char *self)
     EXPECT(shell(in_folder + "truncate -s -1 new/cache/*"));
     EXPECT(answers(cache));
     EXPECT(!shell(in_folder + "ls -i new/cache | cmp -s - before"));
+    // Storing an entry drops the oldest until the rest fit, and nothing that is not an entry.
+    const std::string in_cache = in_folder + "cd new/cache && ";
+    EXPECT(shell(in_cache + "rm * && truncate -s 2M 000000000000000a 000000000000000b notes && "
+                            "touch -d 2001-01-01 notes 000000000000000b && touch -d 2002-01-01 000000000000000a"));
+    EXPECT(answers(cache + " CLPORT_CACHE_MB=3"));
+    EXPECT(shell(in_cache + "test -f notes -a -f 000000000000000a -a ! -e 000000000000000b -a $(ls | wc -l) -gt 2"));
     EXPECT(answers(std::string(folder) + "/before/not-a-folder"));
     EXPECT(shell(std::string("rm -r ") + folder));
 }
