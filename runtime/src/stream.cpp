@@ -15,10 +15,11 @@ constexpr size_t STAGING_BYTES = 512 * KB;
 
 struct PerThreadStream {
     cudaStream_t handle = nullptr;
+    // The driver's own thread-local objects may be gone by now, so a later call releases the stream.
     ~PerThreadStream()
     {
         if (handle && !exiting())
-            cudaStreamDestroy(handle);
+            guarded([&] { current_context().streams.find(handle).destroyed = true; });
     }
 };
 
@@ -87,8 +88,10 @@ Stream &Streams::find(cudaStream_t handle)
         return legacy();
     if (handle == cudaStreamPerThread) {
         static thread_local PerThreadStream own;
-        if (!streams_.count(address_of(own.handle)))
+        if (!streams_.count(address_of(own.handle))) {
+            remove_finished();
             own.handle = static_cast<cudaStream_t>(pointer_to(create(true).handle));
+        }
         handle = own.handle;
     }
     const auto found = streams_.find(address_of(handle));
