@@ -18,6 +18,10 @@
 #include "driver_functions.h"
 
 #ifdef __cplusplus
+/* CUDA's header brings this in, so programs use std::move and loop over braced lists without asking for them. */
+extern "C++" {
+#include <utility>
+}
 #include "clport/overloads.h"
 #endif
 

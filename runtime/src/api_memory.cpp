@@ -30,8 +30,7 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes)
     return with_context([&](Context &context) {
         require(pointer);
         *pointer = nullptr;
-        if (bytes)
-            *pointer = pointer_to(context.memory.allocate(bytes, Owner::Program).start);
+        *pointer = allocate_for_program(context, bytes);
     });
 }
 
@@ -58,7 +57,7 @@ cudaError_t cudaFree(void *pointer)
     return with_context([&](Context &context) {
         if (!pointer)
             return;
-        context.streams.synchronize_all();
+        synchronize_device(context);
         Allocation *allocation = context.memory.allocation_at(address_of(pointer));
         require(allocation && allocation->start == address_of(pointer) && allocation->owner == Owner::Program);
         context.memory.release(*allocation);
@@ -82,6 +81,11 @@ cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *host_pointer, 
     return with_context([&](Context &context) {
         const Pinned *pinned = context.memory.pinned_at(address_of(host_pointer));
         require(device_pointer && pinned && flags == 0);
+        if (!pinned->device_visible && pinned->registered)
+            fail(cudaErrorNotSupported,
+                 "kernels on %s cannot reach registered memory.\n  Allocate it with cudaHostAlloc, or copy the data to "
+                 "the device.",
+                 context.device.name.c_str());
         if (!pinned->device_visible)
             fail_to_map(context);
         *device_pointer = host_pointer;
@@ -95,7 +99,29 @@ cudaError_t cudaFreeHost(void *pointer)
             return;
         context.streams.synchronize_all();
         Pinned *pinned = context.memory.pinned_at(address_of(pointer));
-        require(pinned && pinned->start == address_of(pointer) && pinned->owner == Owner::Program);
+        require(pinned && pinned->start == address_of(pointer) && pinned->owner == Owner::Program &&
+                !pinned->registered);
+        context.memory.release(*pinned);
+    });
+}
+
+cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned int flags)
+{
+    return with_context([&](Context &context) {
+        require(pointer && bytes && bytes <= UINTPTR_MAX - address_of(pointer) &&
+                !context.memory.arena_near(address_of(pointer)));
+        require(!(flags & ~(cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterReadOnly)));
+        context.memory.register_host(address_of(pointer), bytes);
+    });
+}
+
+cudaError_t cudaHostUnregister(void *pointer)
+{
+    return with_context([&](Context &context) {
+        context.streams.synchronize_all();
+        Pinned *pinned = context.memory.pinned_at(address_of(pointer));
+        require(pinned, cudaErrorHostMemoryNotRegistered);
+        require(pinned->start == address_of(pointer) && pinned->registered);
         context.memory.release(*pinned);
     });
 }
@@ -104,7 +130,7 @@ cudaError_t cudaFreeHost(void *pointer)
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
     return with_context([&](Context &context) {
-        const size_t total = context.device.memory, used = context.memory.bytes_in_use();
+        const size_t total = context.device.memory, used = context.memory.bytes_in_use() - bytes_set_aside(context);
         if (free_bytes)
             *free_bytes = used < total ? total - used : 0;
         if (total_bytes)

@@ -31,6 +31,14 @@ TWIN(cudaMemset, (void *a, int b, size_t c), a, b, c)
 TWIN(cudaMemsetAsync, (void *a, int b, size_t c, cudaStream_t d), a, b, c, d)
 TWIN(cudaMemset2D, (void *a, size_t b, int c, size_t d, size_t e), a, b, c, d, e)
 TWIN(cudaMemset2DAsync, (void *a, size_t b, int c, size_t d, size_t e, cudaStream_t f), a, b, c, d, e, f)
+TWIN(cudaMemcpy3D, (const cudaMemcpy3DParms *a), a)
+TWIN(cudaMemcpy3DAsync, (const cudaMemcpy3DParms *a, cudaStream_t b), a, b)
+TWIN(cudaMemset3D, (cudaPitchedPtr a, int b, cudaExtent c), a, b, c)
+TWIN(cudaMemset3DAsync, (cudaPitchedPtr a, int b, cudaExtent c, cudaStream_t d), a, b, c, d)
+
+TWIN(cudaMallocAsync, (void **a, size_t b, cudaStream_t c), a, b, c)
+TWIN(cudaMallocFromPoolAsync, (void **a, size_t b, cudaMemPool_t c, cudaStream_t d), a, b, c, d)
+TWIN(cudaFreeAsync, (void *a, cudaStream_t b), a, b)
 
 TWIN(cudaMemcpyToSymbol, (const void *a, const void *b, size_t c, size_t d, cudaMemcpyKind e), a, b, c, d, e)
 TWIN(cudaMemcpyToSymbolAsync, (const void *a, const void *b, size_t c, size_t d, cudaMemcpyKind e, cudaStream_t f),
@@ -44,6 +52,8 @@ TWIN(cudaStreamGetPriority, (cudaStream_t a, int *b), a, b)
 TWIN(cudaStreamQuery, (cudaStream_t a), a)
 TWIN(cudaStreamSynchronize, (cudaStream_t a), a)
 TWIN(cudaStreamWaitEvent, (cudaStream_t a, cudaEvent_t b, unsigned int c), a, b, c)
+TWIN(cudaStreamAddCallback, (cudaStream_t a, cudaStreamCallback_t b, void *c, unsigned int d), a, b, c, d)
+TWIN(cudaLaunchHostFunc, (cudaStream_t a, cudaHostFn_t b, void *c), a, b, c)
 TWIN(cudaEventRecord, (cudaEvent_t a, cudaStream_t b), a, b)
 TWIN(cudaLaunchKernel, (const void *a, dim3 b, dim3 c, void **d, size_t e, cudaStream_t f), a, b, c, d, e, f)
 // clang-format on

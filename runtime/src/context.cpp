@@ -30,8 +30,10 @@ void finish_work()
     if (this_thread_holds_lock() || !the_context || getpid() != owning_process)
         return;
     guarded([] {
-        if (!the_context->device.gpu || the_context->streams.has_unread_log())
+        if (!the_context->device.gpu || the_context->streams.has_unread_log()) {
             the_context->streams.synchronize_all();
+            the_context->host_functions.join();
+        }
     });
     begin_exit();
 }
@@ -86,7 +88,7 @@ using namespace clport::runtime;
 
 cudaError_t cudaDeviceSynchronize()
 {
-    return with_context([](Context &context) { context.streams.synchronize_all(); });
+    return with_context([](Context &context) { synchronize_device(context); });
 }
 
 // The OpenCL context and the built programs stay, since nothing can observe them.
@@ -106,6 +108,7 @@ cudaError_t cudaDeviceReset()
             // It has been reported, and a reset is how a program gets past it.
         }
         context.streams.clear();
+        context.set_aside.clear();
         forget_heap(context);
         context.memory.release_all();
         context.settings = {};

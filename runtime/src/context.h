@@ -2,6 +2,7 @@
 #ifndef CLPORT_CONTEXT_H
 #define CLPORT_CONTEXT_H
 
+#include "host_functions.h"
 #include "stream.h"
 
 namespace clport::runtime
@@ -14,8 +15,17 @@ struct Context {
     Service service;
     Memory memory;
     Streams streams;
+    HostFunctions host_functions;
     Allocation *heap = nullptr;
     unsigned resets = 0;
+
+    // What cudaFreeAsync has been given, which pending work may still use.
+    struct SetAside {
+        Address start;
+        size_t bytes;
+        Address stream;
+    };
+    std::vector<SetAside> set_aside;
 
     // What the program can set.
     struct Settings {
@@ -24,6 +34,7 @@ struct Context {
         unsigned flags = cudaDeviceScheduleAuto;
         cudaFuncCache cache_preference = cudaFuncCachePreferNone;
         cudaSharedMemConfig banks = cudaSharedMemBankSizeFourByte;
+        std::uint64_t pool_attributes[4] = {1, 1, 1, 0};
     } settings;
 };
 
@@ -43,6 +54,12 @@ template <class Body> cudaError_t with_context(Body body)
 
 // Arranges for exit() on this thread to deal with pending work before anything is destroyed.
 void finish_work_when_thread_exits();
+
+// api_pools.cpp
+// Waits for every stream, and then releases what was set aside.
+void synchronize_device(Context &context);
+size_t bytes_set_aside(const Context &context);
+void *allocate_for_program(Context &context, size_t bytes);
 
 // log.cpp
 Allocation &create_log(Context &context);

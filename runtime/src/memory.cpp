@@ -235,10 +235,19 @@ Pinned &Memory::pin(size_t bytes, Owner owner)
     return pinned_.emplace(start, std::move(pinned)).first->second;
 }
 
+// OpenCL cannot pin memory where it lies. Copies can still run in a stream's order, and a CPU can reach it anyway.
+void Memory::register_host(Address start, size_t bytes)
+{
+    const Pinned *before = at_or_before(pinned_, start + bytes - 1);
+    require(!before || before->start + before->bytes <= start, cudaErrorHostMemoryAlreadyRegistered);
+    const bool visible = service_.pointers() == Pointers::Svm && service_.device.cpu;
+    pinned_.emplace(start, Pinned{ClBuffer(), start, bytes, Owner::Program, visible, true});
+}
+
 void Memory::release(Pinned &pinned)
 {
     const Address start = pinned.start;
-    if (!exiting()) {
+    if (!exiting() && !pinned.registered) {
         if (pinned.buffer)
             service_.unmap(pinned.buffer, pointer_to(start));
         else
@@ -302,7 +311,7 @@ std::vector<void *> Memory::svm_blocks() const
     for (const auto &[base, arena] : arenas_)
         blocks.push_back(pointer_to(base));
     for (const auto &[start, pinned] : pinned_)
-        if (pinned.device_visible)
+        if (pinned.device_visible && !pinned.registered)
             blocks.push_back(pointer_to(start));
     return blocks;
 }

@@ -36,7 +36,8 @@ struct Pinned {
     Address start;
     size_t bytes;
     Owner owner;
-    bool device_visible; // kernels reach it at the same address
+    bool device_visible;     // kernels reach it at the same address
+    bool registered = false; // it is the program's own memory, of which the driver knows nothing
 };
 
 class Memory
@@ -48,8 +49,10 @@ public:
     // No pending work may use the allocation.
     void release(Allocation &allocation);
     Pinned &pin(size_t bytes, Owner owner);
+    void register_host(Address start, size_t bytes);
     void release(Pinned &pinned);
     void release_all();
+    void trim(size_t idle_limit);
 
     // These return null for an address outside.
     Allocation *allocation_at(Address address);
@@ -76,7 +79,6 @@ private:
     Arena &add_arena(size_t bytes, bool shared);
     bool back(Arena &arena);
     void remove_arena(Arena &arena);
-    void trim(size_t idle_limit);
     Address carve(size_t bytes);
     void add_gap(Address start, size_t bytes);
     size_t remove_gap(Address start);

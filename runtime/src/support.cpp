@@ -99,8 +99,12 @@ void check_wait(cl_int status, const char *call)
 cudaError_t sticky_error() { return sticky; }
 void set_sticky_error(cudaError_t error) { sticky = error; }
 
+thread_local bool in_host_function = false;
+
 cudaError_t run_guarded(void (*call)(void *), void *body)
 {
+    if (in_host_function)
+        return cudaErrorNotPermitted;
     cudaError_t error = cudaSuccess;
     lock();
     try {

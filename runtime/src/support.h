@@ -67,6 +67,9 @@ template <class Body> cudaError_t guarded(Body body)
     return run_guarded([](void *erased) { (*static_cast<Body *>(erased))(); }, &body);
 }
 
+// A stream waits for the function that this thread is in, so a CUDA call from it is refused.
+extern thread_local bool in_host_function;
+
 bool this_thread_holds_lock();
 void lock();
 void unlock();

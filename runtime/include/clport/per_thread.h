@@ -30,6 +30,15 @@
 #define cudaStreamWaitEvent cudaStreamWaitEvent_per_thread
 #define cudaEventRecord cudaEventRecord_per_thread
 #define cudaLaunchKernel cudaLaunchKernel_per_thread
+#define cudaMemcpy3D cudaMemcpy3D_per_thread
+#define cudaMemcpy3DAsync cudaMemcpy3DAsync_per_thread
+#define cudaMemset3D cudaMemset3D_per_thread
+#define cudaMemset3DAsync cudaMemset3DAsync_per_thread
+#define cudaMallocAsync cudaMallocAsync_per_thread
+#define cudaMallocFromPoolAsync cudaMallocFromPoolAsync_per_thread
+#define cudaFreeAsync cudaFreeAsync_per_thread
+#define cudaStreamAddCallback cudaStreamAddCallback_per_thread
+#define cudaLaunchHostFunc cudaLaunchHostFunc_per_thread
 #endif
 
 #endif

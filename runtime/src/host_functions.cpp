@@ -1,0 +1,100 @@
+// A host function stands between two OpenCL events. A thread waits for a marker, calls the function, and completes a
+// user event, for which the rest of the stream waits. That thread never takes the runtime's lock, whose holder may be
+// waiting for the stream.
+#include <system_error>
+#include <thread>
+
+#include "context.h"
+
+namespace clport::runtime
+{
+namespace
+{
+
+void call_without_cuda(const std::function<void(cudaError_t)> &function, cudaError_t status)
+{
+    in_host_function = true;
+    function(status);
+    in_host_function = false;
+}
+
+cudaError_t add_host_function(cudaStream_t handle, bool is_valid, std::function<void(cudaError_t)> function)
+{
+    return with_context([&](Context &context) {
+        require(is_valid);
+        Streams &streams = context.streams;
+        Stream &stream = streams.find(handle);
+        streams.submit(stream);
+        if (!context.device.thread_safe) {
+            streams.finish(stream);
+            return call_without_cuda(function, cudaSuccess);
+        }
+
+        cl_int status;
+        ClEvent reached = streams.mark(stream), finished(clCreateUserEvent(context.service.context, &status));
+        check(status, "clCreateUserEvent");
+        // The thread may be done with its reference before the stream has taken one.
+        const cl_event gate = finished;
+        clRetainEvent(gate);
+        const ClEvent retained(gate);
+        context.host_functions.add(stream.handle, {std::move(reached), std::move(finished), std::move(function)});
+        streams.wait_for(stream, gate);
+    });
+}
+
+} // namespace
+
+void HostFunctions::add(Address stream, Job job)
+{
+    const std::lock_guard<std::mutex> guard(mutex_);
+    try {
+        if (!jobs_.count(stream))
+            std::thread(&HostFunctions::serve, this, stream).detach();
+    } catch (const std::system_error &error) {
+        fail(cudaErrorOperatingSystem, "no thread could be started for a host function: %s", error.what());
+    }
+    jobs_[stream].push_back(std::move(job));
+}
+
+void HostFunctions::serve(Address stream)
+{
+    std::unique_lock<std::mutex> guard(mutex_);
+    for (std::deque<Job> &waiting = jobs_[stream]; !waiting.empty(); waiting.pop_front()) {
+        const Job &job = waiting.front();
+        guard.unlock();
+        const cl_event reached = job.reached;
+        const bool succeeded = clWaitForEvents(1, &reached) == CL_SUCCESS;
+        {
+            // CUDA runs one at a time, and programs come to rely on that.
+            const std::lock_guard<std::mutex> turn(turn_);
+            call_without_cuda(job.function, succeeded ? sticky_error() : cudaErrorIllegalAddress);
+        }
+        clSetUserEventStatus(job.finished, CL_COMPLETE);
+        guard.lock();
+    }
+    jobs_.erase(stream);
+    idle_.notify_all();
+}
+
+void HostFunctions::join()
+{
+    std::unique_lock<std::mutex> guard(mutex_);
+    idle_.wait(guard, [&] { return jobs_.empty(); });
+}
+
+} // namespace clport::runtime
+
+using namespace clport::runtime;
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
+{
+    return add_host_function(stream, function, [=](cudaError_t status) {
+        if (status == cudaSuccess)
+            function(data);
+    });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned int flags)
+{
+    return add_host_function(stream, callback && !flags, [=](cudaError_t status) { callback(stream, status, data); });
+}
