@@ -48,18 +48,18 @@ __attribute__((noinline)) int on_host_only(const char *name, std::atomic<void *>
 #define LARGE(name, buffers) REFUSED(MPI_##name##_c, buffers)
 #define BOTH(name, buffers) REFUSED(MPI_##name, buffers) LARGE(name, buffers)
 #define SENDS(blocking, immediate) LARGE(blocking, at(0)) LARGE(immediate, at(0)) LARGE(blocking##_init, at(0))
+// clang-format off
 // Open MPI had persistent collectives before the standard did.
 #define COLLECTIVE(blocking, immediate, buffers)                                                                       \
-    LARGE(blocking, buffers)                                                                                           \
-    LARGE(immediate, buffers) BOTH(blocking##_init, buffers) REFUSED(MPIX_##blocking##_init, buffers)
+    LARGE(blocking, buffers) LARGE(immediate, buffers)                                                                 \
+    BOTH(blocking##_init, buffers) REFUSED(MPIX_##blocking##_init, buffers)
 #define FILES(verb)                                                                                                    \
-    BOTH(File_##verb, at(1))                                                                                           \
-    BOTH(File_i##verb, at(1))                                                                                          \
-    BOTH(File_##verb##_all, at(1)) BOTH(File_i##verb##_all, at(1)) BOTH(File_##verb##_shared, at(1))                   \
-        BOTH(File_i##verb##_shared, at(1)) BOTH(File_##verb##_ordered, at(1)) BOTH(File_##verb##_all_begin, at(1))     \
-            BOTH(File_##verb##_ordered_begin, at(1)) BOTH(File_##verb##_at, at(2)) BOTH(File_i##verb##_at, at(2))      \
-                BOTH(File_##verb##_at_all, at(2)) BOTH(File_i##verb##_at_all, at(2))                                   \
-                    BOTH(File_##verb##_at_all_begin, at(2))
+    BOTH(File_##verb, at(1)) BOTH(File_i##verb, at(1)) BOTH(File_##verb##_all, at(1)) BOTH(File_i##verb##_all, at(1))  \
+    BOTH(File_##verb##_shared, at(1)) BOTH(File_i##verb##_shared, at(1)) BOTH(File_##verb##_ordered, at(1))            \
+    BOTH(File_##verb##_all_begin, at(1)) BOTH(File_##verb##_ordered_begin, at(1))                                      \
+    BOTH(File_##verb##_at, at(2)) BOTH(File_i##verb##_at, at(2)) BOTH(File_##verb##_at_all, at(2))                     \
+    BOTH(File_i##verb##_at_all, at(2)) BOTH(File_##verb##_at_all_begin, at(2))
+// clang-format on
 
 FILES(read)
 FILES(write)
