@@ -67,7 +67,6 @@ impl Inputs {
 
         let (mut described, lease) = match (order, database) {
             (Some(order), _) => {
-                let _spinner = progress::spinner("Learning the build");
                 learn::learn(&order, installation).map(|(described, lease)| (described, Some(lease)))?
             }
             (_, Some(path)) => (database::read(&normalize(&current.join(&path)), &path)?, None),

@@ -177,6 +177,7 @@ gpu.o: gpu.cu
 #[test]
 fn generated_sources_are_kept_as_each_was_compiled() {
     let makefile = "HAS_ZZZ := $(shell echo 'int main(){}' | cc -x c - -lzzz -o /dev/null 2>/dev/null && echo -DZZZ)
+HAS_ZZZ += $(shell echo 'int zzz(); int main() { zzz(); }' > t.c && cc t.c 2>/dev/null && echo -DZZZ)
 app: one.o two.o main.c
 \tcc $(HAS_ZZZ) -DDATA='\"$(CURDIR)/data\"' $^ -o $@ -lcudart
 one.o two.o: %.o: value.in
@@ -320,4 +321,35 @@ fn progress_shows_on_a_terminal_and_only_there() {
     run.succeeds().check(run.stdout.contains("Translating ["), "wanted a bar");
     let run = project.clport("translate app.cu -o port");
     run.succeeds().check(run.stderr.starts_with("Wrote"), "wanted no bar");
+}
+
+#[test]
+fn a_header_that_changes_during_the_build_is_warned_of() {
+    let makefile = "all: a1 a2\na%:\n\tsleep 0.1; echo 'int n = $*;' > n.h; gcc -c main.c n.h && gcc main.o -o $@\n";
+    let project =
+        Project::with(&[("p/Makefile", makefile), ("p/main.c", "#include \"n.h\"\nint main() { return n; }\n")]);
+    project.clport("translate p -o port").succeeds().says("p/n.h again");
+}
+
+#[test]
+fn device_code_is_linked_through_an_archive_in_a_program_that_uses_mpi() {
+    let makefile = "app: main.c_o gpu.o libseven.a
+\tnvcc -dlink gpu.o libseven.a -o link.o && mpicc main.c_o gpu.o link.o -L. -lseven -lcudart -o $@
+main.c_o: main.c
+\tmpicc -c $< -o $@
+libseven.a: seven.o
+\tnvcc -lib $< -o $@
+%.o: %.cu
+\tnvcc -ccbin mpicxx -dc $<
+";
+    let main = "#include <mpi.h>\n#include <stdio.h>\nint gpu(void);\n\
+                int main(void) { int started; MPI_Initialized(&started); printf(\"%d %d\\n\", gpu(), started); }\n";
+    let project = Project::with(&[
+        ("p/Makefile", makefile),
+        ("p/main.c", main),
+        ("p/gpu.cu", &format!("#include <mpi.h>\n__device__ int seven();\n{}", function("gpu", "6 * seven()"))),
+        ("p/seven.cu", "__device__ int seven() { return 7; }\n"),
+    ]);
+    project.clport("translate p -o port").succeeds();
+    port_prints(&project, &[("app", "42 0\n")]);
 }

@@ -6,7 +6,7 @@ use super::call::Call;
 use super::tools::Compiler;
 use crate::failure::{Failure, Outcome};
 use crate::nvcc::host::joined;
-use crate::nvcc::invocation::Goal;
+use crate::nvcc::invocation::{Goal, Linked};
 use crate::nvcc::parse_in;
 use clport_port::description::Language;
 use std::ffi::{OsStr, OsString};
@@ -36,6 +36,9 @@ const SHARED: &[&str] = &["-c", "-shared", "-E", "-M", "-MM", "-MD", "-MMD", "-M
 const WITH_A_WORD: &[&str] =
     &["-imacros", "-isysroot", "--sysroot", "--param", "-target", "-Xclang", "-Xassembler", "-T"];
 
+/// Makes nvcc take a file for an object.
+const DISGUISE: &str = ".clport.o";
+
 pub fn read(compiler: Compiler, folder: &Path, words: &[OsString]) -> Outcome<Call> {
     let (mut ours, mut host_flags, mut sources) = (Vec::<OsString>::new(), Vec::new(), Vec::new());
     let (mut chosen, mut modules, mut is_partial) = (None, None, false);
@@ -50,7 +53,7 @@ pub fn read(compiler: Compiler, folder: &Path, words: &[OsString]) -> Outcome<Ca
         if !text.starts_with('-') {
             match chosen.or_else(|| language_of(Path::new(word), compiler)) {
                 Some(language) => sources.push((PathBuf::from(word), language)),
-                None => ours.push(word.clone()),
+                None => ours.extend(as_linked(word)),
             }
         } else if let Some(&(flag, name)) = VALUED.iter().find(|it| text.starts_with(it.0)) {
             let is_list = !matches!(name, "-o" | "-MF" | "-MT" | "-arch");
@@ -80,8 +83,25 @@ pub fn read(compiler: Compiler, folder: &Path, words: &[OsString]) -> Outcome<Ca
     }
     let mut line = parse_in(folder, &ours)?;
     line.host_flags.extend(host_flags);
+    for item in &mut line.linked {
+        if let Linked::File(path) = item
+            && let Some(name) = path.as_os_str().as_bytes().strip_suffix(DISGUISE.as_bytes())
+        {
+            *path = OsStr::from_bytes(name).into();
+        }
+    }
     line.goal = if is_partial && line.goal == Goal::Link { Goal::DeviceLink } else { line.goal };
     Ok(Call { line, sources, modules, is_partial, mpi: compiler.is_mpi(), absolute_folders: Vec::new() })
+}
+
+/// To gcc a file of no known kind is for the linker, as `main.cpp_o` is. A header, which `$^` brings along, is not.
+fn as_linked(word: &OsStr) -> Option<OsString> {
+    match Path::new(word).extension().and_then(OsStr::to_str).unwrap_or_default() {
+        "h" | "hh" | "hpp" | "hxx" | "H" => None,
+        // nvcc's parser knows the first kinds, and refuses the rest.
+        "o" | "a" | "so" | "s" | "S" | "cuf" | "CUF" => Some(word.to_owned()),
+        _ => Some([word, DISGUISE.as_ref()].into_iter().collect()),
+    }
 }
 
 /// `-Wp,-DA,-MD,x.d` as flags of their own.

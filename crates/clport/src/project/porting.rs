@@ -22,7 +22,7 @@ pub fn port(
     for file in translated.sources.iter_mut().flat_map(|source| &mut source.files) {
         (file.path, file.origin) = (project.known_path(&file.path), project.known_path(&file.origin));
     }
-    let names: Vec<_> = build.targets.iter().map(|target| name_of(&target.file)).collect();
+    let names: Vec<_> = build.targets.iter().map(|target| target.file.display().to_string()).collect();
     let names = if names.len() > 6 { format!("{} targets", names.len()) } else { names.join(", ") };
     Ok((Port::new(translated.sources, plain_files, &build, runtime)?, names))
 }

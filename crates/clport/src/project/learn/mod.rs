@@ -18,7 +18,7 @@ mod workspace;
 use super::{Described, name_of, warn_of};
 use crate::failure::{Failure, Outcome};
 use crate::installation::Installation;
-use crate::render;
+use crate::{progress, render};
 use copy::Listing;
 use run::Runner;
 use std::collections::BTreeSet;
@@ -56,6 +56,8 @@ impl System {
 
     pub fn of_folder(folder: &Path) -> Option<Self> {
         let files = ["CMakeLists.txt", "GNUmakefile", "makefile", "Makefile"].map(|name| folder.join(name));
+        // The Makefile in a build folder of CMake's cannot be moved.
+        let files = if folder.join("CMakeCache.txt").exists() { &files[..1] } else { &files };
         Self::of_file(files.iter().find(|file| file.is_file())?)
     }
 }
@@ -66,9 +68,11 @@ pub fn learn(order: &Order, installation: &Installation) -> Outcome<(Described, 
     let mut listing = Listing::new(&order.folder, &lease.workspace);
     let mut remakes_all = false;
     for tries in 1.. {
+        let spinner = progress::spinner("Learning the build");
         lease.prepare(&listing, installation)?;
         let runner = Runner::new(order, &lease.workspace);
         let ran = runner.run(remakes_all)?;
+        drop(spinner);
         if !ran.succeeded {
             if tries < MAX_TRIES && listing.add_what_is_missed(&lease.workspace.as_known(&ran.output)) {
                 continue;

@@ -13,8 +13,8 @@ use super::steps::{Made, Step};
 use super::workspace::VARIABLE;
 use super::{Workspace, really, redirect};
 use crate::failure::{Failure, Outcome};
-use crate::nvcc::invocation::Goal;
-use crate::project::call::expanded;
+use crate::nvcc::invocation::{Goal, Linked};
+use crate::project::call::{Call, expanded};
 use crate::project::name_of;
 use crate::project::tools::Compiler;
 use crate::render;
@@ -33,6 +33,9 @@ pub const SHELL: &str = "clport-sh";
 pub const RUN: &str = "--run-placeholder";
 /// Set while CMake configures, when every call of a compiler is a probe.
 pub const PROBING: &str = "CLPORT_PROBING";
+
+/// No test of a compiler is longer.
+const TRIAL_BYTES: u64 = 500;
 
 /// These write to their last operand, and the next to all of theirs.
 const COPIERS: &[&str] = &["cp", "install", "ln", "mv"];
@@ -109,6 +112,9 @@ impl StandIn {
             let has_cuda = call.sources.iter().any(|source| source.1 == Language::Cuda);
             // A program that nvcc is to run at once, or text that it is to print, is wanted for what it says.
             let is_question = call.line.dry_run || call.line.runs || call.line.goal == Goal::Preprocessed;
+            if !has_cuda && !is_question && self.is_failing_trial(&call) {
+                return Err(Failure::quiet(1));
+            }
             if (has_inputs || call.line.output.is_some()) && !is_question && (has_cuda || !self.asks_for_text()) {
                 return Recorder { workspace: &self.workspace, step, call, name: Step::new_name() }.record();
             }
@@ -123,6 +129,25 @@ impl StandIn {
         hand_over(Command::new(clport).arg0("clport").arg("cc").args(&self.words).env(PROBING, "1"))
     }
 
+    /// A build that writes a few lines and compiles them may be asking whether a flag, a header or a library is there.
+    fn is_failing_trial(&self, call: &Call) -> bool {
+        let [(source, _)] = &call.sources[..] else { return false };
+        let is_small = source.metadata().is_ok_and(|it| it.len() < TRIAL_BYTES);
+        let is_own = |item: &Linked| matches!(item, Linked::File(it) | Linked::Folder(it) if it.starts_with(self.workspace.tree()));
+        if !is_small
+            || self.workspace.original(source).exists()
+            || call.line.linked.iter().any(is_own)
+            || name_of(&self.program).contains("nvcc")
+        {
+            return false;
+        }
+        let mut trial = self.real();
+        trial.args(&self.words).arg("-isystem").arg(self.workspace.toolkit().join("include"));
+        trial.arg("-L").arg(self.workspace.toolkit().join("lib64")).arg("-o").arg(self.workspace.state("trial"));
+        // Fortran's would need the real modules.
+        call.sources[0].1 != Language::Fortran && trial.status().is_ok_and(|status| !status.success())
+    }
+
     fn asks_for_text(&self) -> bool {
         self.words.iter().any(|word| ["-S", "-fsyntax-only", "-MG"].iter().any(|flag| word == flag))
     }
@@ -133,7 +158,9 @@ impl StandIn {
         let is_sign = |word: &str| {
             let is_temporary = word.starts_with(&*self.workspace.state("tmp").to_string_lossy());
             let is_test = name_of(Path::new(word)).starts_with("conftest");
-            matches!(word, "-" | "/dev/null" | "/dev/stdin") || is_test || is_temporary && !self.has_source_in_tree()
+            matches!(word, "-" | "/dev/null" | "/dev/stdin" | "c-header" | "c++-header")
+                || is_test
+                || is_temporary && !self.has_source_in_tree()
         };
         env::var_os(PROBING).is_some()
             || self.folder.iter().any(|step| is_scratch(&step.to_string_lossy()))
@@ -152,8 +179,10 @@ impl StandIn {
         let mut words = self.words.clone();
         let names_folder = |word: &OsString| word == "-t" || name == "install" && word == "-d";
         let writes_all = CHANGERS.contains(&name) || name == "mv" || words.iter().any(names_folder);
-        let operands = words.iter_mut().rev().filter(|word| !word.as_bytes().starts_with(b"-"));
-        for word in operands.take(if writes_all { usize::MAX } else { 1 }) {
+        let operands: Vec<_> = words.iter_mut().filter(|word| !word.as_bytes().starts_with(b"-")).collect();
+        // `ln -s TARGET` only reads its one operand.
+        let read = if writes_all { 0 } else { operands.len().max(2) - 1 };
+        for word in operands.into_iter().skip(read) {
             let path = normalize(&self.folder.join(&word));
             let place = self.workspace.writable(&path);
             if place != path {

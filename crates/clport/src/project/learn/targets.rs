@@ -7,6 +7,7 @@ use super::steps::{Made, Mark, Product, Step, kept_source};
 use crate::failure::{Failure, Outcome};
 use crate::nvcc::invocation::Linked as Named;
 use crate::project::call::Call;
+use crate::project::headers::Scanner;
 use crate::project::{Described, name_of, new_target, repeat, stem_of};
 use clport_port::description::{Kind, Language, Linked, Target};
 use clport_port::paths::{normalize, relative};
@@ -41,6 +42,7 @@ pub fn describe(workspace: &Workspace, base: &Path) -> Outcome<Described> {
     } else if !unused.is_empty() {
         tracer.described.targets.push(new_target(Kind::StaticLibrary, "libunlinked.a", unused));
     }
+    tracer.note_rewritten_headers();
     Ok(tracer.finish())
 }
 
@@ -139,6 +141,27 @@ impl<'a> Tracer<'a> {
             self.described.targets.push(target);
             self.described.targets.len() - 1
         })
+    }
+
+    /// A port has one copy of a header, which is right for a source only if the build has not changed it since.
+    fn note_rewritten_headers(&self) {
+        let time = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
+        let read = |path: &Path| fs::read(path).ok();
+        let scanner = Scanner::new(&read);
+        for (mark, &object) in &self.objects {
+            let compiled = time(&self.workspace.state("steps").join(&mark.step));
+            let headers = scanner.reach(&self.described.compilations[object]).into_iter().skip(1);
+            // A file of the user's may bear any date.
+            let is_rewritten =
+                |path: &PathBuf| time(path) > compiled && time(path) != time(&self.workspace.original(path));
+            for header in headers.map(|it| it.0).filter(is_rewritten) {
+                self.workspace.note(&format!(
+                    "the build wrote {} again after compiling a source that includes it, and the port has its last text\n\
+                     if the text differs, translate each configuration into a port of its own, with --goal",
+                    header.display()
+                ));
+            }
+        }
     }
 
     /// Only Fortran needs the order of the build, which `make -j` would make differ from run to run. The others keep

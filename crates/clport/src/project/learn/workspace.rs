@@ -23,11 +23,14 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs, io};
 use tempfile::TempDir;
 
 /// In the cache folder. The number is the version of what it holds.
 const FOLDER: &str = "builds-1";
+/// How long a workspace lasts without being used.
+const LIFETIME: Duration = Duration::from_secs(14 * 86_400);
 /// Tells a stand-in where its workspace is.
 pub const VARIABLE: &str = "CLPORT_WORKSPACE";
 
@@ -62,6 +65,7 @@ impl Lease {
         let lock = fs::create_dir_all(&root).and_then(|()| fs::File::create(root.join("lock")));
         let lock = lock.map_err(Failure::at(&root))?;
         flock(&lock, FlockOperation::LockExclusive).map_err(|error| Failure::at(&root)(error.into()))?;
+        remove_old(folder_of(&root));
         let workspace = Workspace {
             root: root.canonicalize().map_err(Failure::at(&root))?.into(),
             folder: order.folder.clone().into(),
@@ -84,6 +88,15 @@ impl Lease {
                 workspace.root().display()
             ))
         })
+    }
+}
+
+fn remove_old(workspaces: &Path) {
+    for folder in fs::read_dir(workspaces).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let age = fs::metadata(folder.join("lock")).and_then(|it| it.modified()).ok().and_then(|it| it.elapsed().ok());
+        if age.is_some_and(|age| age > LIFETIME) {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
 }
 
