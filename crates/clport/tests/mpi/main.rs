@@ -134,6 +134,14 @@ fn the_halo_example_through_nvcc() {
     four_ranks_print_what_one_does(&project, "./halo");
 }
 
+#[test]
+fn the_halo_example_as_a_port() {
+    let project = halo();
+    project.clport("translate halo.cu -o port -- -ccbin mpicxx.openmpi").succeeds();
+    project.build_port(GCC);
+    four_ranks_print_what_one_does(&project, "port/build/halo");
+}
+
 /// Knows nothing of CUDA.
 const SUM: &str = r#"#include <mpi.h>
 #include <stdio.h>
@@ -186,6 +194,17 @@ fn any_compiler_may_build_the_callers_and_link_them() {
 }
 
 #[test]
+fn a_port_keeps_the_mpi_of_its_makefile() {
+    let makefile = "sum: sum.o square.o\n\tmpicxx $^ -lcudart -o $@\n\
+                    sum.o: sum.c\n\tmpicc -c $<\n\
+                    square.o: square.cu\n\tnvcc -c $<\n";
+    let project = Project::with(&[("cuda/sum.c", SUM), ("cuda/square.cu", SQUARE), ("cuda/Makefile", makefile)]);
+    project.clport("translate cuda -o port").succeeds();
+    project.build_port(GCC);
+    Mpi::Open.run(&project, Driver::Oclgrind, 2, "port/build/sum").succeeds().prints("25\n");
+}
+
+#[test]
 fn a_programs_own_mpi_stands() {
     let serial = "int MPI_Send(int *n) { return *n; }\nint main(void) { int n = 7; return MPI_Send(&n); }\n";
     let project = Project::with(&[("serial.c", serial), ("square.cu", SQUARE)]);
@@ -210,6 +229,9 @@ int main() { MPI_Init(0, 0); printf("%d\n", MPIX_Query_cuda_support()); return M
         project.nvcc(&format!("{flags} ask.cu -o ask")).succeeds();
         mpi.run(&project, Driver::Pocl, 1, "./ask").succeeds().prints("1\n");
     }
+    project.clport(&format!("translate ask.cu -o port -- {flags}")).succeeds();
+    project.build_port(CLANG);
+    Mpi::Open.run(&project, Driver::Pocl, 1, "port/build/ask").succeeds().prints("1\n");
 }
 
 /// Prints the device count, the kind of PoCL device, and the results of setting the device numbers in its arguments.
