@@ -2,6 +2,7 @@
 
 mod devices;
 mod explain;
+mod report;
 pub mod run;
 mod translate;
 
@@ -27,6 +28,8 @@ enum Command {
     Run(run::Arguments),
     /// Write a port: a source tree that builds with CMake and needs neither clport nor CUDA
     Translate(translate::Arguments),
+    /// Say what translates, what does not and why, and what the kernels need of a device
+    Report(report::Arguments),
     /// Compile and link as nvcc does; the same as clport-nvcc
     Cc {
         #[arg(allow_hyphen_values = true)]
@@ -43,6 +46,7 @@ impl Cli {
         match self.command {
             Command::Run(arguments) => run::run(arguments),
             Command::Translate(arguments) => translate::run(arguments),
+            Command::Report(arguments) => report::run(arguments),
             Command::Cc { arguments } => crate::nvcc::main(&arguments),
             Command::Devices => devices::run(),
             Command::Explain(arguments) => explain::run(&arguments),
