@@ -69,6 +69,23 @@ std::string patch(const std::string &source)
     return patched;
 }
 
+// The backslashes that end a comment's line, and are the second byte of a character in GBK, Big5 or Shift JIS.
+std::vector<size_t> falseSplices(StringRef bytes)
+{
+    std::vector<size_t> all;
+    for (size_t at = bytes.find('\\'); at != StringRef::npos; at = bytes.find('\\', at + 1)) {
+        StringRef before = bytes.take_front(at), after = bytes.substr(at + 1).ltrim(" \t");
+        size_t run = 0;
+        while (run < at && !llvm::isASCII(bytes[at - run - 1]))
+            run++;
+        if (run % 2 && !llvm::json::isUTF8(before.take_back(run)) &&
+            (after.starts_with("\n") || after.starts_with("\r")) &&
+            before.substr(before.rfind('\n') + 1).contains("//"))
+            all.push_back(at);
+    }
+    return all;
+}
+
 class PatchedFile : public llvm::vfs::File
 {
 public:
@@ -82,9 +99,14 @@ public:
         auto buffer = real->getBuffer(name, size, terminated, isVolatile);
         StringRef bytes = buffer ? (*buffer)->getBuffer() : "";
         bool isPrecompiled = bytes.starts_with("CPCH");
-        if (isPrecompiled || !(bytes.contains("<< ") || bytes.contains(">> >") || bytes.contains("__shared__")))
+        std::vector<size_t> splices = falseSplices(isPrecompiled ? "" : bytes);
+        if (isPrecompiled ||
+            !(bytes.contains("<< ") || bytes.contains(">> >") || bytes.contains("__shared__") || !splices.empty()))
             return buffer;
-        std::string patched = patch(bytes.str());
+        std::string patched = bytes.str();
+        for (size_t at : splices)
+            patched[at] = ' ';
+        patched = patch(patched);
         for (auto [file, offset] : places)
             if (auto facts = status(); facts && facts->getUniqueID() == file)
                 patched.replace(offset, strlen("__shared__"), "__Shared__");

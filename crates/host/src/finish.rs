@@ -26,7 +26,7 @@ pub fn finish(
     if purpose == Purpose::Port {
         marks::add(drafts, &mut edits, newline);
     }
-    let mut bytes = launches::rewrite(&apply(original, edits));
+    let mut bytes = lex::without_false_splices(launches::rewrite(&apply(original, edits)));
     if drafts[0].is_main && purpose == Purpose::Port {
         include_runtime(&mut bytes, newline);
     }

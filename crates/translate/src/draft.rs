@@ -6,7 +6,7 @@ use clport_diagnostics::{Code, Diagnostic, Location};
 use clport_frontend::{Side, parse, parse_relocatable, salvage};
 use clport_host::{Table, View};
 use clport_print::OpenClProgram;
-use clport_tree::{Global, Source, Unit, decode, encode, to_path};
+use clport_tree::{Global, Source, Unit, decode, encode, lex, to_path};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
@@ -165,7 +165,7 @@ impl Draft {
             let origin = to_path(&source.files[file.origin].path);
             let role = if at == 0 { Role::Kernels } else { Role::KernelHeader };
             let path = origin.with_file_name(to_path(&file.name));
-            self.kernel_files.push(File { path, origin, role, bytes: encode(&file.text) });
+            self.kernel_files.push(File { path, origin, role, bytes: lex::without_false_splices(encode(&file.text)) });
         }
     }
 

@@ -118,12 +118,30 @@ fn splice(rest: &[u8]) -> usize {
     }
 }
 
+/// Whether the next byte is the second of a character in GBK, Big5 or Shift JIS, even if it looks like a backslash.
+fn ends_in_lead_byte(text: &[u8]) -> bool {
+    let run = &text[text.iter().rposition(u8::is_ascii).map_or(0, |last| last + 1)..];
+    run.len() % 2 == 1 && str::from_utf8(run).is_err()
+}
+
+/// Keeps a comment that ends in such a character from swallowing the next line in a compiler.
+pub fn without_false_splices(mut bytes: Vec<u8>) -> Vec<u8> {
+    let comments = if bytes.is_ascii() { Vec::new() } else { lex(&bytes) };
+    for comment in comments.iter().rev().filter(|it| it.kind == Kind::Comment) {
+        if bytes[comment.range()].trim_ascii_end().strip_suffix(b"\\").is_some_and(ends_in_lead_byte) {
+            bytes.splice(comment.end..comment.end, *b" //");
+        }
+    }
+    bytes
+}
+
 /// The length up to the end of the line, or through the closing quote if that comes first.
 fn to_end_of_line(rest: &[u8], quote: Option<u8>) -> usize {
     let mut at = 1;
     while let Some(&byte) = rest.get(at) {
         at += match byte {
             b'\n' | b'\r' => return at,
+            b'\\' if quote.is_none() && ends_in_lead_byte(&rest[..at]) => 1,
             b'\\' => splice(&rest[at..]).max(if quote.is_some() { 2 } else { 1 }),
             _ if Some(byte) == quote => return at + 1,
             _ => 1,
