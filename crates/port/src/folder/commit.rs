@@ -9,14 +9,14 @@
 
 use super::plan::Plan;
 use super::stamp::Stamp;
-use super::work::Work;
+use super::work::{Work, trade};
 use crate::paths::{folder_of, relative};
 use crate::{Tree, marker};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// Whether a plan was carried out, or the port was edited meanwhile and needs another.
@@ -126,14 +126,13 @@ pub(super) fn one_by_one(plan: &Plan, work: &Work, port: &Path) -> io::Result<At
 }
 
 fn apply(plan: &Plan, work: &Work, port: &Path) -> io::Result<()> {
-    // Without hard links, only an edit in the instant since the last look goes unnoticed.
-    let keep_old = |path: &Path| {
+    let old_place = |path: &Path| {
         let old = work.old_files().join(path);
-        let _ = fs::create_dir_all(folder_of(&old)).and_then(|()| fs::hard_link(port.join(path), old));
+        let _ = fs::create_dir_all(folder_of(&old));
+        old
     };
     let remove = |path: &Path| {
-        keep_old(path);
-        fs::remove_file(port.join(path))?;
+        fs::rename(port.join(path), old_place(path)).or_else(|_| fs::remove_file(port.join(path)))?;
         let folders = path.ancestors().skip(1).filter(|folder| folder.file_name().is_some());
         folders.for_each(|folder| drop(fs::remove_dir(port.join(folder))));
         io::Result::Ok(())
@@ -145,8 +144,15 @@ fn apply(plan: &Plan, work: &Work, port: &Path) -> io::Result<()> {
         if place.is_dir() {
             WalkDir::new(&place).contents_first(true).into_iter().try_for_each(|it| fs::remove_dir(it?.path()))?;
         }
-        keep_old(path);
-        fs::rename(work.new_files().join(path), place)?;
+        let (new, old) = (work.new_files().join(path), old_place(path));
+        if fs::hard_link(&new, &old).and_then(|()| trade(&old, &place)).is_ok() {
+            fs::remove_file(new)?;
+        } else {
+            // On such a file system, a save in the instant since the last look goes unnoticed.
+            let _ = fs::remove_file(&old);
+            let _ = fs::hard_link(&place, old);
+            fs::rename(new, place)?;
+        }
     }
     plan.moved_away.iter().try_for_each(|path| remove(path))?;
     fs::rename(work.new_files().join(marker::NAME), port.join(marker::NAME))
@@ -158,7 +164,8 @@ pub(super) fn interrupted(work: &Work, port: &Path, base: &mut Tree) -> Option<T
     let staged = work.new_files();
     let new = marker::parse(&fs::read(staged.join(marker::NAME)).ok().filter(|_| work.has_begun())?).ok()?;
     let files = WalkDir::new(&staged).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let waiting: HashSet<_> = files.map(|entry| relative(entry.path(), &staged)).collect();
+    let is_waiting = |path: &PathBuf| Stamp::of(&staged.join(path)) != Stamp::of(&port.join(path));
+    let waiting: HashSet<_> = files.map(|entry| relative(entry.path(), &staged)).filter(is_waiting).collect();
     base.retain(|path, _| new.contains_key(path) || port.join(path).exists());
     base.extend(new.clone().into_iter().filter(|(path, _)| !waiting.contains(path)));
     Some(new)

@@ -45,9 +45,10 @@ impl Scratch {
     /// As an editor does, by a rename.
     fn save(&self, path: &str, text: &str) {
         let (draft, path) = (self.above.path().join("draft"), self.port.join(path));
-        fs::create_dir_all(folder_of(&path)).unwrap();
         fs::write(&draft, text).unwrap();
-        fs::rename(draft, path).unwrap();
+        // A save fails, and says so, if its folder goes while it is under way.
+        let save = || fs::create_dir_all(folder_of(&path)).and_then(|()| fs::rename(&draft, &path));
+        save().or_else(|_| save()).or_else(|_| save()).unwrap();
     }
 
     fn read(&self, path: &str) -> Option<String> {
@@ -265,7 +266,8 @@ fn no_save_is_lost_while_runs_come_and_go() {
         });
         let versions: String = port.names().iter().filter_map(|name| port.read(name)).collect();
         for save in 0..SAVES {
-            assert!(versions.contains(&format!("save {save};")) && port.read(&format!("notes/{save}")).is_some());
+            assert!(versions.contains(&format!("save {save};")), "save {save} is lost");
+            assert!(port.read(&format!("notes/{save}")).is_some(), "note {save} is lost");
         }
     });
 }

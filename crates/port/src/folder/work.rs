@@ -5,6 +5,7 @@
 //! | `new/` | The files to write. Each leaves when it is renamed into the port. |
 //! | `old/` | Links to the files that have been replaced or deleted |
 //! | `spare/` | The stand-in for the port, or the port while the stand-in has its place |
+//! | `taken/` | The files of those two while they are judged, out of reach of a save that is under way |
 //! | `journal` | The stamps of the files that this run knows. Until it exists, the port is untouched. |
 //!
 //! Any file under `old/` or `spare/` that the journal does not know was saved by the user at the last instant. It is
@@ -13,7 +14,7 @@
 use super::outcome::Event;
 use super::stamp::Stamp;
 use crate::paths::{folder_of, relative};
-use rustix::fs::{FlockOperation, Mode, OFlags, flock, fstat, lstat, open};
+use rustix::fs::{CWD, FlockOperation, Mode, OFlags, RenameFlags, flock, fstat, lstat, open, renameat_with};
 use rustix::io::{Errno, retry_on_intr};
 use std::collections::HashSet;
 use std::fs::{self, Permissions};
@@ -71,6 +72,10 @@ impl Work {
         self.path.join("spare")
     }
 
+    fn taken(&self) -> PathBuf {
+        self.path.join("taken")
+    }
+
     fn journal(&self) -> PathBuf {
         self.path.join("journal")
     }
@@ -107,13 +112,19 @@ impl Work {
             // If the port is gone, its user has no wish for pieces of it.
             if port.join(crate::marker::NAME).exists() {
                 let known = lines.lines().collect();
+                events.extend(give_back(&self.taken(), port, &known)?);
                 for retired in [self.old_files(), self.spare()] {
-                    events.extend(give_back(&retired, port, &known)?);
+                    while retired.exists() {
+                        move_files(&retired, &self.taken())?;
+                        events.extend(give_back(&self.taken(), port, &known)?);
+                    }
                 }
             }
             fs::remove_file(self.journal())?;
         }
-        [self.new_files(), self.old_files(), self.spare()].iter().try_for_each(|tree| remove_tree(tree))?;
+        [self.new_files(), self.old_files(), self.spare(), self.taken()]
+            .iter()
+            .try_for_each(|tree| remove_tree(tree))?;
         let _ = fs::remove_file(self.path.join("draft"));
         Ok(events)
     }
@@ -128,27 +139,65 @@ impl Drop for Work {
     }
 }
 
-fn give_back(retired: &Path, port: &Path, known: &HashSet<&str>) -> io::Result<Vec<(PathBuf, Event)>> {
+/// Puts a file in another's place, and that one in its own, in one step. It fails where the file system cannot.
+pub(super) fn trade(file: &Path, place: &Path) -> io::Result<()> {
+    loop {
+        match renameat_with(CWD, file, CWD, place, RenameFlags::NOREPLACE) {
+            Err(Errno::EXIST) => {}
+            other => return Ok(other?),
+        }
+        match renameat_with(CWD, file, CWD, place, RenameFlags::EXCHANGE) {
+            Err(Errno::NOENT) => {}
+            other => return Ok(other?),
+        }
+    }
+}
+
+/// Also removes the folders, except one in which a save has arrived meanwhile.
+fn move_files(from: &Path, to: &Path) -> io::Result<()> {
+    let mut folders = Vec::new();
+    for entry in WalkDir::new(from) {
+        let path = entry?.into_path();
+        let twin = to.join(relative(&path, from));
+        if path.symlink_metadata()?.is_dir() {
+            // The stand-in copies the modes of the user's folders, and some may be read-only.
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            folders.push(path);
+        } else {
+            fs::create_dir_all(folder_of(&twin))?;
+            fs::rename(path, twin)?;
+        }
+    }
+    folders.iter().rev().try_for_each(|folder| match fs::remove_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
+        other => other,
+    })
+}
+
+/// Leaves nothing of the folder `taken`.
+fn give_back(taken: &Path, port: &Path, known: &HashSet<&str>) -> io::Result<Vec<(PathBuf, Event)>> {
     let is = |kind: &str, stamp: Stamp| known.contains(&*format!("{kind} {stamp}"));
     let mut events = Vec::new();
-    for entry in WalkDir::new(retired).sort_by_file_name().into_iter().flatten() {
-        let Some(stamp) = Stamp::of(entry.path()).filter(|&it| !is("kept", it) && !is("changed", it)) else { continue };
-        let path = relative(entry.path(), retired);
-        let mut place = port.join(&path);
-        let is_equal = || matches!((fs::read(entry.path()), fs::read(&place)), (Ok(one), Ok(other)) if one == other);
-        if Stamp::of(&place) == Some(stamp) || entry.file_type().is_file() && place.is_file() && is_equal() {
-            continue;
-        }
-        if place.symlink_metadata().is_ok() && !Stamp::of(&place).is_some_and(|it| is("kept", it)) {
-            while place.symlink_metadata().is_ok() {
-                place.as_mut_os_string().push(".unmerged");
+    for entry in WalkDir::new(taken).sort_by_file_name().into_iter().flatten() {
+        let (file, path) = (entry.path(), relative(entry.path(), taken));
+        // What it displaces may be a save too.
+        while let Some(stamp) = Stamp::of(file).filter(|&it| !is("kept", it) && !is("changed", it)) {
+            let mut place = port.join(&path);
+            let is_equal = || matches!((fs::read(file), fs::read(&place)), (Ok(one), Ok(other)) if one == other);
+            if Stamp::of(&place) == Some(stamp) || entry.file_type().is_file() && place.is_file() && is_equal() {
+                break;
             }
-            events.push((path, Event::SavedLate(relative(&place, port))));
+            if place.symlink_metadata().is_ok() && !Stamp::of(&place).is_some_and(|it| is("kept", it)) {
+                while place.symlink_metadata().is_ok() {
+                    place.as_mut_os_string().push(".unmerged");
+                }
+                events.push((path.clone(), Event::SavedLate(relative(&place, port))));
+            }
+            fs::create_dir_all(folder_of(&place))?;
+            trade(file, &place).or_else(|_| fs::rename(file, &place))?;
         }
-        fs::create_dir_all(folder_of(&place))?;
-        fs::rename(entry.path(), place)?;
     }
-    Ok(events)
+    remove_tree(taken).map(|()| events)
 }
 
 fn remove_tree(tree: &Path) -> io::Result<()> {
