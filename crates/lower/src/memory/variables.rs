@@ -35,7 +35,8 @@ pub fn run(program: &mut Program) -> Vec<BTreeSet<Resource>> {
     let widest = program.add_record(clport_tree::Name::default(), false, vec![(String::new(), Type::UINT.array(4))]);
     program[widest].vector = Some(WIDEST.into());
     let mut needs = vec![BTreeSet::new(); program.functions.len()];
-    for id in program.callees_first(&program.kernels()) {
+    let reached = program.callees_first(&program.kernels());
+    for &id in &reached {
         let mut own = BTreeSet::new();
         program[id].body.walk_exprs(&mut |expr| match &expr.kind {
             ExprKind::Global(id) => own.extend(resource(program, *id)),
@@ -47,7 +48,13 @@ pub fn run(program: &mut Program) -> Vec<BTreeSet<Resource>> {
         });
         needs[id.0] = own;
     }
-    program.edit_functions(|program, id, function| provide(program, function, id, &needs));
+    // A function whose callers all use its flagged copy is left behind.
+    let reached: BTreeSet<_> = reached.into_iter().collect();
+    program.edit_functions(|program, id, function| {
+        if reached.contains(&id) {
+            provide(program, function, id, &needs);
+        }
+    });
     needs
 }
 
