@@ -58,7 +58,13 @@ impl System {
         let files = ["CMakeLists.txt", "GNUmakefile", "makefile", "Makefile"].map(|name| folder.join(name));
         // The Makefile in a build folder of CMake's cannot be moved.
         let files = if folder.join("CMakeCache.txt").exists() { &files[..1] } else { &files };
-        Self::of_file(files.iter().find(|file| file.is_file())?)
+        let mut found = files.iter().filter(|file| file.is_file());
+        let first = found.next()?;
+        // Lists that start no project are a part of one further up.
+        let starts_project = |line: &str| line.trim_start().to_lowercase().starts_with("project");
+        let is_part = first.ends_with("CMakeLists.txt")
+            && std::fs::read_to_string(first).is_ok_and(|text| !text.lines().any(starts_project));
+        Self::of_file(found.next().filter(|_| is_part).unwrap_or(first))
     }
 }
 
