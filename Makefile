@@ -1,6 +1,6 @@
 # The chores of clport. Those that need system packages install what is missing, and say so first.
 #
-#   make                     build target/release/clport and clport-nvcc
+#   make                     build target/release/clport, clport-nvcc and cu2cl-tool
 #   make demo                build, and run a bundled example
 #   make install PREFIX=DIR  install, with the programs in DIR/bin
 #   make dist                write a release archive to dist/

@@ -1,5 +1,6 @@
 // Functions, variables and virtual functions.
 #include "exporter.h"
+#include "host_code.h"
 
 #include <clang/AST/ASTLambda.h>
 
@@ -267,7 +268,7 @@ unsigned Exporter::global(const VarDecl *any)
     });
 }
 
-Json Exporter::run(ArrayRef<Decl *> declarations)
+Json Exporter::run(ArrayRef<Decl *> declarations, bool wantsOutline)
 {
     Object host = scan(declarations);
     for (const char *word : {"copy_bytes", "zero_bytes", "load_bits", "load_signed_bits", "store_bits"})
@@ -295,10 +296,14 @@ Json Exporter::run(ArrayRef<Decl *> declarations)
             tuple(text(identity), text(signature(it->getType(), it->isCXXInstanceMember())));
     }
     host["lambdas"] = std::move(lambdas);
+    std::vector<const RecordDecl *> used;
+    for (const auto &it : records.ids)
+        used.push_back(it.first);
+    Json outline = wantsOutline ? Outline(context, sources).run(declarations, used) : nullptr;
     Json linkage = isRelocatable ? keys() : nullptr;
     Json program = tuple(std::move(functions.entries), std::move(globals.entries), std::move(records.entries),
                          std::move(enums.entries), std::move(aliases.entries), std::move(dispatch));
-    return tuple(sources.finish(), std::move(program), std::move(host), std::move(linkage));
+    return tuple(sources.finish(), std::move(program), std::move(host), std::move(linkage), std::move(outline));
 }
 
 DeclContextLookupResult Exporter::lookUp(StringRef word)

@@ -53,7 +53,7 @@ public:
         : context(context), sources(sources), isRelocatable(isRelocatable)
     {
     }
-    Json run(ArrayRef<Decl *> declarations);
+    Json run(ArrayRef<Decl *> declarations, bool wantsOutline);
 
 private:
     friend class HostScan;

@@ -6,6 +6,8 @@
 //     clport-exporter salvage CLANG_ARGUMENTS...           the same for what survives errors, to find more of them
 //     clport-exporter precompile FILE CLANG_ARGUMENTS...   writes a precompiled header
 //
+// With `+outline` after the first word, the unit holds an outline of the host code too.
+//
 // The JSON is {"errors": [...], "unit": ...}, where `export` gives no unit if there are errors.
 #include "exporter.h"
 #include "leniency.h"
@@ -25,7 +27,7 @@ namespace exporter
 namespace
 {
 
-bool isRelocatable = false;
+bool isRelocatable = false, wantsOutline = false;
 
 [[noreturn]] void answer(Array errors, Json unit)
 {
@@ -107,7 +109,7 @@ public:
     void HandleTranslationUnit(ASTContext &context) override
     {
         if (errors.all.empty() || errors.areIgnored)
-            unit = Exporter(context, sources, isRelocatable).run(declarations);
+            unit = Exporter(context, sources, isRelocatable).run(declarations, wantsOutline);
     }
 
 private:
@@ -207,6 +209,7 @@ int main(int count, const char **words)
 {
     using namespace exporter;
     StringRef mode = count > 2 ? words[1] : "";
+    wantsOutline = mode.consume_back("+outline");
     isRelocatable = mode == "relocatable";
     if (mode != "export" && !isRelocatable && mode != "salvage" && mode != "precompile") {
         llvm::errs() << "usage: clport-exporter export|relocatable|salvage|precompile FILE CLANG_ARGUMENTS...\n";

@@ -1,6 +1,6 @@
 # What the build of every port has in common. Including this file gives:
 #
-#   clport_runtime                            a library that carries out CUDA calls on OpenCL
+#   clport_runtime                            OpenCL, and the runtime if the port has one
 #   clport_add_definitions(TARGET NAME=VALUE) macros for the host code and the kernels alike
 #   clport_include_first(TARGET FILE)         a header for every source, as with -include
 #   clport_add_kernels(TARGET SOURCE KERNELS) builds an OpenCL program into the host source that launches it
@@ -36,23 +36,29 @@ if(NOT CLPORT_RUNTIME_LIBRARY)
     set(CLPORT_RUNTIME_LIBRARY "$ENV{CLPORT_RUNTIME_LIBRARY}" CACHE FILEPATH "A prebuilt libclport_runtime.a")
 endif()
 
-if(CLPORT_RUNTIME_LIBRARY)
+find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ${cuda_folders} PATH_SUFFIXES include)
+if(NOT OpenCL_INCLUDE_DIR)
+    message(FATAL_ERROR "OpenCL's header CL/cl.h was not found. On Debian or Ubuntu, install "
+                        "ocl-icd-opencl-dev; on Fedora, ocl-icd-devel. Or pass -DOpenCL_INCLUDE_DIR=FOLDER.")
+endif()
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/src/*.cpp")
+if(NOT runtime_sources)
+    add_library(clport_runtime INTERFACE)
+elseif(CLPORT_RUNTIME_LIBRARY)
     add_library(clport_runtime STATIC IMPORTED)
     set_target_properties(clport_runtime PROPERTIES
         IMPORTED_LOCATION "${CLPORT_RUNTIME_LIBRARY}" IMPORTED_LINK_INTERFACE_LANGUAGES CXX)
 else()
-    find_path(OpenCL_INCLUDE_DIR CL/cl.h PATHS ${cuda_folders} PATH_SUFFIXES include)
-    if(NOT OpenCL_INCLUDE_DIR)
-        message(FATAL_ERROR "OpenCL's header CL/cl.h was not found. On Debian or Ubuntu, install "
-                            "ocl-icd-opencl-dev; on Fedora, ocl-icd-devel. Or pass -DOpenCL_INCLUDE_DIR=FOLDER.")
-    endif()
-    file(GLOB runtime_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/src/*.cpp")
     add_library(clport_runtime STATIC ${runtime_sources})
     set_target_properties(clport_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
     # Ours come first: the folder with OpenCL's headers may hold NVIDIA's CUDA headers too.
     target_include_directories(clport_runtime PRIVATE "${CMAKE_CURRENT_LIST_DIR}/include" "${OpenCL_INCLUDE_DIR}")
 endif()
-target_include_directories(clport_runtime SYSTEM INTERFACE "${CMAKE_CURRENT_LIST_DIR}/include")
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/include")
+    target_include_directories(clport_runtime SYSTEM INTERFACE "${CMAKE_CURRENT_LIST_DIR}/include")
+endif()
+target_include_directories(clport_runtime SYSTEM INTERFACE "${OpenCL_INCLUDE_DIR}")
 target_link_libraries(clport_runtime INTERFACE "${OpenCL_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
 
 # nvcc lets both of these pass.
@@ -77,7 +83,7 @@ function(clport_include_first target file)
     foreach(source IN LISTS sources)
         set(options -include "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
         # nvcc reads its own headers before this one, so in a translated source ours come first too.
-        file(STRINGS "${source}" is_translated REGEX "#include [\"<]clport\\.h")
+        file(STRINGS "${source}" is_translated REGEX "#include [\"<](clport|.*opencl_host)\\.h")
         if(is_translated)
             list(PREPEND options -include clport.h)
         endif()

@@ -1,7 +1,7 @@
 # What the make build of every port has in common. port.mk includes it. For rules of your own it gives:
 #
 #   CLPORT_FLAGS, CLPORT_CXXFLAGS   for compiling any source that calls CUDA's API, and for C++ besides
-#   CLPORT_RUNTIME                  the library that carries out those calls, with a rule that builds it
+#   CLPORT_RUNTIME                  the library that carries out those calls, with a rule that builds it; a plain port has none
 #   CLPORT_LIBS                     that library and what it needs, for linking
 #
 # It heeds CC, CXX, FC, AR, AWK, CPPFLAGS, CFLAGS, CXXFLAGS, FFLAGS, LDFLAGS, LDLIBS and each variable set here with ?=.
@@ -34,7 +34,7 @@ MPI_FLIBS ?= $(filter -L% -l% -Wl%,$(shell $(MPIFC) -show))
 CLPORT_FLAGS = -isystem $(PORT)/clport/include -pthread
 # nvcc lets pass what the two warnings forbid.
 CLPORT_CXXFLAGS = -std=gnu++17 -Wno-register -Wno-narrowing
-CLPORT_RUNTIME := $(or $(CLPORT_RUNTIME_LIBRARY),$(PORT_OBJECTS)/libclport_runtime.a)
+CLPORT_RUNTIME := $(if $(wildcard $(PORT)/clport/src),$(or $(CLPORT_RUNTIME_LIBRARY),$(PORT_OBJECTS)/libclport_runtime.a))
 CLPORT_LIBS = $(CLPORT_RUNTIME) $(OPENCL_LIBS) -lstdc++ -lm -ldl -pthread
 
 # Given a header and the end of its folder's path, the folder.

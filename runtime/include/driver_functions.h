@@ -4,19 +4,19 @@
 
 #include "driver_types.h"
 
-static inline struct cudaPitchedPtr make_cudaPitchedPtr(void *ptr, size_t pitch, size_t xsize, size_t ysize)
+static __inline__ struct cudaPitchedPtr make_cudaPitchedPtr(void *ptr, size_t pitch, size_t xsize, size_t ysize)
 {
     struct cudaPitchedPtr pitched = {ptr, pitch, xsize, ysize};
     return pitched;
 }
 
-static inline struct cudaPos make_cudaPos(size_t x, size_t y, size_t z)
+static __inline__ struct cudaPos make_cudaPos(size_t x, size_t y, size_t z)
 {
     struct cudaPos position = {x, y, z};
     return position;
 }
 
-static inline struct cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth)
+static __inline__ struct cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth)
 {
     struct cudaExtent extent = {width, height, depth};
     return extent;

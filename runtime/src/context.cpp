@@ -7,7 +7,12 @@
 #include <unistd.h>
 
 #include "cuda_profiler_api.h"
+
+// A port that has no use for MPI lacks these files.
+#if __has_include("mpi_library.h")
+#define CLPORT_HAS_MPI
 #include "mpi_library.h"
+#endif
 
 namespace clport::runtime
 {
@@ -19,9 +24,11 @@ Context *the_context = nullptr;
 std::atomic<bool> context_made{false};
 pid_t owning_process = 0;
 
+#ifdef CLPORT_HAS_MPI
 // Whatever has device memory also has the MPI calls that understand it.
 __attribute__((used)) const char *const mpi_calls[] = {&mpi::point_to_point_calls, &mpi::request_calls,
                                                        &mpi::collective_calls, &mpi::refused_calls};
+#endif
 
 // Shows what kernels have printed. A CPU driver's threads must also be idle, or they crash as the process goes.
 void finish_work()
@@ -67,7 +74,9 @@ Context &current_context()
         context_made = true;
         owning_process = getpid();
         std::atexit(finish_work);
+#ifdef CLPORT_HAS_MPI
         mpi::warn_if_bypassed();
+#endif
     }
     return *the_context;
 }

@@ -59,6 +59,9 @@ std::string build_options(Context &context, const Kernel &kernel)
         else
             refuse(context, kernel, "generic pointers, whose address space is chosen at run time");
     }
+#ifdef CLPORT_BUILD_OPTIONS
+    options += " " CLPORT_BUILD_OPTIONS;
+#endif
     return options;
 }
 

@@ -9,9 +9,9 @@ use crate::project::learn::{self, Lease, Order, System};
 use crate::project::{Described, database, loose, name_of, plain, repeat, stem_of};
 use crate::{nvcc, progress};
 use clport_diagnostics::Diagnostic;
-use clport_port::description::{Kind, Language};
+use clport_port::description::{Kind, Language, Linked, Target};
 use clport_port::paths::{common_ancestor, folder_of, normalize};
-use clport_translate::project::{self, Job, Link, Request, Translated};
+use clport_translate::project::{self, Job, Link, Request, Surroundings, Translated};
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -30,9 +30,20 @@ pub struct Inputs {
     /// One more set of -D and -U flags to translate for, in one argument
     #[arg(long = "variant", value_name = "FLAGS", allow_hyphen_values = true)]
     variants: Vec<String>,
+    /// How the port's host code reaches the device
+    #[arg(long, value_enum, default_value_t = Host::Opencl)]
+    host: Host,
     /// Flags of nvcc, which come after those of a build
     #[arg(last = true, value_name = "NVCC FLAG")]
     flags: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Host {
+    /// Through OpenCL's own calls and types, as far as that is certain to mean the same
+    Opencl,
+    /// Through the CUDA calls that it has now, which the port's runtime carries out
+    Cuda,
 }
 
 fn variable(text: &str) -> Result<String, &'static str> {
@@ -92,7 +103,8 @@ impl Inputs {
         if let Some(lease) = &lease {
             learn::finish(&mut described, &lease.workspace);
         }
-        let request = Request { variants, ..Request::default() };
+        let opencl = (self.host == Host::Opencl).then(Surroundings::default);
+        let request = Request { variants, opencl, ..Request::default() };
         let mut project =
             Project { request, described, job_objects: Vec::new(), link_targets: Vec::new(), more, lease };
         project.fill_request(installation).map_err(|failure| project.known_failure(failure))?;
@@ -232,6 +244,17 @@ impl Project {
         }
     }
 
+    /// Tells `--host opencl` what it must leave working: the sources that are not CUDA, and their headers.
+    pub fn surround<'a>(&mut self, files: impl Iterator<Item = &'a PathBuf>) {
+        let targets = &self.described.targets;
+        let is_linked = |at: usize| targets.iter().any(|it| it.linked.contains(&Linked::Target(at)));
+        let is_for_others =
+            |(at, it): (usize, &Target)| it.kind == Kind::SharedLibrary || it.kind != Kind::Program && !is_linked(at);
+        let is_library = self.described.loose.shared || targets.iter().enumerate().any(is_for_others);
+        let surroundings = Surroundings { files: files.cloned().collect(), is_library, note: None };
+        self.request.opencl = self.request.opencl.take().and(Some(surroundings));
+    }
+
     /// Where the user knows a file of the request or of its translation to be: an absolute path.
     pub fn known_path(&self, path: &Path) -> PathBuf {
         self.lease.as_ref().map_or_else(|| path.to_owned(), |lease| lease.workspace.original(path))
@@ -262,6 +285,9 @@ impl Project {
             location.iter_mut().for_each(|location| location.file = self.known_path(&location.file));
             notes.iter_mut().chain([message]).for_each(|text| *text = self.known_text(text));
         }
+        let hosts = result.iter_mut().flat_map(|it| &mut it.host);
+        let stays = hosts.flat_map(|it| it.pointers.iter_mut().chain(&mut it.runtime));
+        stays.flat_map(|it| &mut it.location).for_each(|location| location.file = self.known_path(&location.file));
         result
     }
 }

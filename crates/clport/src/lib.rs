@@ -1,6 +1,7 @@
-//! The front doors of clport: the commands `clport` and `clport-nvcc`. No other crate prints.
+//! The front doors of clport: the commands `clport`, `clport-nvcc` and `cu2cl-tool`. No other crate prints.
 
 mod commands;
+mod cu2cl;
 mod failure;
 mod inputs;
 mod installation;
@@ -31,6 +32,10 @@ pub fn main() -> ExitCode {
 
 pub fn nvcc_main() -> ExitCode {
     finish(|| nvcc::main(&std::env::args_os().skip(1).collect::<Vec<_>>()))
+}
+
+pub fn cu2cl_main() -> ExitCode {
+    finish(cu2cl::main)
 }
 
 fn finish(command: impl FnOnce() -> Outcome + UnwindSafe) -> ExitCode {

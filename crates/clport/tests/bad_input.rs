@@ -20,7 +20,7 @@ fn wrong_calls_end_with_status_2() {
         ("translate app.cu", "--output"),
         ("translate absent.cu -o port", "cannot read absent.cu"),
         ("translate src -o port", "has no Makefile"),
-        ("translate app.cu -o port --host opencl", "not available"),
+        ("translate app.cu -o port --host vulkan", "opencl, cuda"),
         ("translate app.cu lib.o -o port", "already compiled"),
         ("translate app.cu -o src", "clport did not write it"),
         ("translate app.cu -o notes.txt", "cannot hold a port"),
@@ -101,12 +101,14 @@ fn an_unknown_device_is_answered_with_the_known_ones() {
 #[test]
 fn a_kernel_that_does_not_build_is_reported_at_its_line() {
     let project = Project::with(&[("app.cu", ANSWER)]);
-    project.clport("translate app.cu -o port").succeeds();
-    project.edit("port/app.cl", "6 * 7", "mistyped");
-    let line = project.read("port/app.cl").lines().position(|line| line.contains("mistyped")).unwrap() + 1;
-    project.build_port(GCC);
-    for driver in Driver::CPUS {
-        project.run_on(driver, "port/build/app").exits(3).says("mistyped").says(&format!("app.cl:{line}:"));
+    for (host, status) in [("cuda", 3), ("opencl", 1)] {
+        project.clport(&format!("translate app.cu -o port --host {host}")).succeeds();
+        project.write("port/app.cl", project.read("port/app.cl").replace("6 * 7", "mistyped"));
+        let line = project.read("port/app.cl").lines().position(|line| line.contains("mistyped")).unwrap() + 1;
+        project.build_port(GCC);
+        for driver in Driver::CPUS {
+            project.run_on(driver, "port/build/app").exits(status).says("mistyped").says(&format!("app.cl:{line}:"));
+        }
     }
 }
 

@@ -57,6 +57,7 @@ const MAIN: &str = r#"#include <cstdio>
 #define BIAS 2
 #endif
 struct Local { int weight; };
+__device__ int (*hook)(const Secret *) = reveal;
 static __device__ int step(int v) { Local it = {4}; return v * it.weight; }
 __global__ void use(int *out)
 {
@@ -64,7 +65,7 @@ __global__ void use(int *out)
     out[0] = shape->area();
     delete shape;
     out[1] = destroyed;
-    out[2] = reveal(secret());
+    out[2] = (reveal(secret()) + hook(secret())) / 2;
     Step steps[] = {step, their_step()};
     out[3] = steps[0](8) * SCALE + steps[1](8) + BIAS;
     out[4] = twice(21);
@@ -115,5 +116,5 @@ fn a_port_has_one_program_for_the_linked_files() {
 fn a_missing_definition_is_shown_at_its_use() {
     let project = project();
     project.edit("library.cu", "__device__ int reveal(const Secret *it) { return it->value; }", "");
-    project.nvcc("-rdc=true library.cu main.cu -o app").exits(1).says("C0202").says("`reveal`").says("main.cu:15");
+    project.nvcc("-rdc=true library.cu main.cu -o app").exits(1).says("C0202").says("`reveal`").says("main.cu:16");
 }

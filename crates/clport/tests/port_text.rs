@@ -95,7 +95,7 @@ fn a_plain_header_serves_both_sides_and_any_other_is_split() {
     ]);
     assert_eq!(project.read("port/app.cl"), "#include \"sizes.h\"\n#include \"sub/kernels.clh\"\n");
     assert!(project.read("port/sub/kernels.clh").starts_with("// Helps.\nint f(void) { return N; }\n"));
-    assert_eq!(project.read("port/sub/kernels.hpp"), "__global__ void fill(int *v) { clport::launch(fill, v); }\n");
+    assert!(project.read("port/sub/kernels.hpp").starts_with("void fill(opencl_launch launch_, cl_mem v)"));
     assert!(project.read("port/app.cpp").contains("#include \"sub/kernels.hpp\""));
 }
 

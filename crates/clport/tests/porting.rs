@@ -104,6 +104,7 @@ fn plain_files_and_folders_come_along() {
         "src/gpu.cl",
         "src/gpu.cpp",
         "src/gpu_cu.cpp",
+        "src/opencl_host.h",
     ];
     assert_eq!(own, expected);
     assert_eq!(project.read("port/inc/api.h"), project.read("p/inc/api.h"));

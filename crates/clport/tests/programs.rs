@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `nvcc/GROUP/NAME` | `clport-nvcc` | All. Those of [`UNDER_OCLGRIND`] run there too. |
 //! | `port-gcc/GROUP/NAME`, `port-clang/GROUP/NAME` | `clport translate` and CMake | [`PORTED`]; all with `--include-ignored` |
+//! | `port-cuda/GROUP/NAME` | The same with `--host cuda` and g++ | The same |
 //! | `port-make/GROUP/NAME` | `clport translate` and the port's `port.mk` | The folders, with `--include-ignored` |
 //!
 //! A folder is built by its own Makefile or CMakeLists.txt, and by default also as a port with g++.
@@ -13,7 +14,7 @@ mod support;
 use libtest_mimic::{Arguments, Trial};
 use std::process::ExitCode;
 use support::cases::{Case, first_difference};
-use support::{CLANG, Driver, GCC, NVCC, finish};
+use support::{CLANG, Driver, GCC, NVCC, Project, finish};
 
 /// Small enough for an interpreter, and free of pointers in device memory, which Oclgrind cannot follow.
 const UNDER_OCLGRIND: &[&str] = &[
@@ -23,6 +24,7 @@ const UNDER_OCLGRIND: &[&str] = &[
     "core/static_shared_scopes",
     "core/struct_argument_layout",
     "core/vector_type_layout",
+    "host/offsets",
 ];
 
 const PORTED: &[&str] = &[
@@ -35,6 +37,9 @@ const PORTED: &[&str] = &[
     "core/legacy_runtime_api",
     "cpp/extended_lambda_host_device",
     "cpp/kernel_templates",
+    "host/mixed",
+    "host/offsets",
+    "host/types",
     "library/host_side",
     "own/kernel_declarations",
 ];
@@ -47,13 +52,16 @@ fn main() -> ExitCode {
     for case in Case::all() {
         let id = case.id();
         let is_sampled = PORTED.contains(&&*id);
-        let ways = [("port-gcc", Some(GCC), is_sampled || case.is_folder), ("port-clang", Some(CLANG), is_sampled)];
-        let ways = ways.into_iter().chain(case.is_folder.then_some(("port-make", None, false)));
-        for (way, compiler, is_usual) in ways.filter(|way| way.2 || is_full) {
+        let ways = [
+            ("port-gcc", "opencl", Some(GCC), is_sampled || case.is_folder),
+            ("port-clang", "opencl", Some(CLANG), is_sampled),
+            ("port-cuda", "cuda", Some(GCC), is_sampled),
+        ];
+        let ways = ways.into_iter().chain(case.is_folder.then_some(("port-make", "opencl", None, false)));
+        for (way, host, compiler, is_usual) in ways.filter(|way| way.3 || is_full) {
             let case = case.clone();
-            trials.push(
-                trial(&format!("{way}/{id}"), move || through_a_port(&case, compiler)).with_ignored_flag(!is_usual),
-            );
+            let test = move || through_a_port(&case, host, compiler);
+            trials.push(trial(&format!("{way}/{id}"), test).with_ignored_flag(!is_usual));
         }
         trials.push(trial(&format!("nvcc/{id}"), move || through_nvcc(&case)));
     }
@@ -83,18 +91,22 @@ fn through_nvcc(case: &Case) {
     for driver in Driver::CPUS {
         case.check(&project.run_on(driver, "./app"));
     }
+    check_under_oclgrind(case, &project, "./app");
+}
+
+fn check_under_oclgrind(case: &Case, project: &Project, program: &str) {
     if UNDER_OCLGRIND.contains(&&*case.id()) {
-        let run = project.run_on(Driver::Oclgrind, "./app");
+        let run = project.run_on(Driver::Oclgrind, program);
         case.check(run.check(run.stderr.is_empty(), "wanted no report from Oclgrind"));
     }
 }
 
 /// With CMake and this compiler, or else with make.
-fn through_a_port(case: &Case, compiler: Option<&str>) {
+fn through_a_port(case: &Case, host: &str, compiler: Option<&str>) {
     let project = case.project();
     let (input, name) =
         if case.is_folder { ("cuda".into(), "app") } else { (format!("cuda/{}.cu", case.name), &*case.name) };
-    project.clport(&format!("translate {input} -o port -- {}", case.flags())).succeeds();
+    project.clport(&format!("translate {input} -o port --host {host} -- {}", case.flags())).succeeds();
     std::fs::remove_dir_all(project.path("cuda")).unwrap();
     match compiler {
         Some(compiler) => project.build_port(compiler),
@@ -103,6 +115,7 @@ fn through_a_port(case: &Case, compiler: Option<&str>) {
     for driver in Driver::CPUS {
         case.check(&project.run_on(driver, format!("port/build/{name}")));
     }
+    check_under_oclgrind(case, &project, &format!("port/build/{name}"));
 }
 
 fn the_samples_exist() {

@@ -124,7 +124,8 @@ fn export(
         return Err(vec![Diagnostic::new(Code::Limit, "this file is too large to translate", Some(start))]);
     }
     let export = |prelude: [OsString; 2]| {
-        let mut words = vec![mode.into()];
+        let mut words =
+            vec![format!("{mode}{}", if options.outline && mode != "salvage" { "+outline" } else { "" }).into()];
         words.extend(arguments::common(toolchain, options, side));
         words.extend((mode == "salvage").then(|| "-ferror-limit=0".into()));
         words.extend(prelude.into_iter().chain(arguments::particular(options)));

@@ -54,9 +54,21 @@ fn function(view: &View, function: &DeviceFunction, kept: &HashSet<String>) -> O
     let is_named = function.name.is_empty() || kept.contains(&function.name);
     let body = |text: &str| function.body.map(|span| TokenEdit { span, text: text.into() });
     let is_constructor = function.body.is_some_and(|span| view.source.token(span.0).text == ":");
+    let is_defined = || {
+        let is_internal = view.source.tokens[function.span.range()]
+            .iter()
+            .any(|it| matches!(&*it.text, "static" | "inline" | "template"));
+        is_internal
+            || !view.is_relocatable
+            || view.host.functions.iter().any(|it| it.name == function.name && it.body.is_some())
+    };
     match function.kind {
         FunctionKind::Free | FunctionKind::FreeEvaluated if !is_named => {
             Some(TokenEdit { span: function.span, text: String::new() })
+        }
+        // Host code holds only its address, which means nothing, and the file that defines it may drop it.
+        FunctionKind::Free if !function.name.is_empty() && !is_defined() => {
+            Some(TokenEdit { span: Span(function.span.1, function.span.1), text: " __attribute__((weak));".into() })
         }
         FunctionKind::Outside => Some(TokenEdit { span: function.span, text: String::new() }),
         FunctionKind::Evaluated | FunctionKind::FreeEvaluated => None,
@@ -68,12 +80,15 @@ fn function(view: &View, function: &DeviceFunction, kept: &HashSet<String>) -> O
 }
 
 fn stub(view: &View, kernel: &Kernel, purpose: Purpose) -> Vec<TokenEdit> {
-    let (mut all, mut call) = (Vec::new(), format!("clport::launch({}", kernel.name));
+    let (mut all, mut call) = (Vec::new(), format!("clport::launch({}", spelled_name(view, kernel)));
     for (at, parameter) in kernel.parameters.iter().enumerate() {
         let mut name = parameter.name.clone();
         if let Some(token) = parameter.token.filter(|_| name.is_empty()) {
             name = format!("unused{at}");
             all.push(TokenEdit { span: Span(token, token), text: format!(" {name}{}", view.source.token(token).text) });
+        }
+        if parameter.token.is_some_and(|token| view.has_offset(token)) {
+            name = format!("{name}.buffer, {name}.offset");
         }
         call += &format!(", {name}{}", if parameter.is_pack { "..." } else { "" });
     }
@@ -92,4 +107,15 @@ fn stub(view: &View, kernel: &Kernel, purpose: Purpose) -> Vec<TokenEdit> {
     };
     all.push(TokenEdit { span: kernel.body, text });
     all
+}
+
+/// A name that a macro makes stays that macro, since the next compilation may expand it otherwise.
+fn spelled_name(view: &View, kernel: &Kernel) -> String {
+    let (source, open) = (view.source, kernel.body.0 as usize);
+    let (name, arguments) = kernel.name.split_at(kernel.name.find('<').unwrap_or(kernel.name.len()));
+    let head = (0..open).rev().take_while(|at| !matches!(source.tokens[*at].text.as_str(), ";" | "}"));
+    let is_it = |at: &usize| source.tokens[*at].text == name && source.tokens[at + 1].text == "(";
+    let found = head.filter(is_it).find(|at| source.tokens[*at].from_macro && source.invocation(*at).len() == 1);
+    let spelled = found.map(|at| &source.tokens[at]).map(|it| source.files[it.file].text(it.start..it.end));
+    spelled.filter(|it| !it.contains('\n')).map_or(kernel.name.clone(), |it| it + arguments)
 }

@@ -6,15 +6,28 @@ use crate::edits::{Edit, apply};
 use crate::{Draft, Purpose, launches, marks};
 use clport_tree::lex::{self, Kind};
 use clport_tree::{decode, encode};
+use std::collections::BTreeSet;
 
 /// Texts for one place, each with the positions of the drafts that want it.
 pub type Alternatives = Vec<(String, Vec<usize>)>;
+
+/// What takes a file on from CUDA's calls to OpenCL's.
+pub struct Upgrade<'a> {
+    pub edits: &'a [Edit],
+    /// The tokens that an arm which was not read may not hold.
+    pub watched: &'a BTreeSet<String>,
+    /// Whether a launch hands its shape to the kernel's function, and not to the runtime.
+    pub is_plain: bool,
+    /// The header that a source file starts with, in quotation marks.
+    pub header: String,
+}
 
 /// `ending` goes after the user's text. `choose` puts alternatives under conditions, on lines of their own.
 pub fn finish(
     drafts: &[&Draft],
     ending: &str,
     purpose: Purpose,
+    upgrade: Option<&Upgrade>,
     choose: &mut dyn FnMut(Alternatives) -> String,
 ) -> Vec<u8> {
     let original = &drafts[0].bytes;
@@ -24,11 +37,16 @@ pub fn finish(
         _ => agreed(drafts, &mut |all| choose(all).replace("\r\n", "\n").replace('\n', newline)),
     };
     if purpose == Purpose::Port {
-        marks::add(drafts, &mut edits, newline);
+        let more = upgrade.iter().flat_map(|it| it.edits);
+        edits.extend(
+            more.map(|it| Edit { bytes: it.bytes.clone(), text: it.text.replace("\r\n", "\n").replace('\n', newline) }),
+        );
+        marks::add(drafts, &mut edits, upgrade.map(|it| it.watched), newline);
     }
-    let mut bytes = lex::without_false_splices(launches::rewrite(&apply(original, edits)));
+    let mut bytes =
+        lex::without_false_splices(launches::rewrite(&apply(original, edits), upgrade.is_some_and(|it| it.is_plain)));
     if drafts[0].is_main && purpose == Purpose::Port {
-        include_runtime(&mut bytes, newline);
+        include_runtime(&mut bytes, upgrade.map_or("<clport.h>", |it| &it.header), newline);
     }
     if !ending.is_empty() {
         let end_of_line = if bytes.is_empty() || bytes.ends_with(b"\n") { "" } else { "\n" };
@@ -37,7 +55,7 @@ pub fn finish(
     bytes
 }
 
-fn agreed(drafts: &[&Draft], choose: &mut dyn FnMut(Alternatives) -> String) -> Vec<Edit> {
+pub fn agreed(drafts: &[&Draft], choose: &mut dyn FnMut(Alternatives) -> String) -> Vec<Edit> {
     let is_removal = |edit: &Edit| edit.text.is_empty() || edit.text.trim_start().starts_with('#');
     let stands = |edit: &Edit| {
         let covers = |it: &Edit| is_removal(it) && it.bytes.start <= edit.bytes.start && edit.bytes.end <= it.bytes.end;
@@ -82,13 +100,13 @@ fn agreed(drafts: &[&Draft], choose: &mut dyn FnMut(Alternatives) -> String) -> 
 }
 
 /// Puts the include before all code, after the comment that opens the file.
-fn include_runtime(bytes: &mut Vec<u8>, newline: &str) {
+fn include_runtime(bytes: &mut Vec<u8>, header: &str, newline: &str) {
     let lexemes = lex::lex(bytes);
     let head = &lexemes[..lexemes.iter().position(|it| it.is_token()).unwrap_or(lexemes.len())];
     let is_before_code = lexemes.get(head.len()).is_some_and(|it| it.directive.is_none());
     let blank = head.windows(2).rfind(|pair| pair.iter().all(|it| it.kind == Kind::Newline)).map(|pair| pair[1].end);
     let line = if is_before_code { blank } else { head.iter().rfind(|it| it.kind == Kind::Newline).map(|it| it.end) };
     let at = line.unwrap_or(if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
-    let text = format!("#include <clport.h>{}", newline.repeat(1 + usize::from(is_before_code)));
+    let text = format!("#include {header}{}", newline.repeat(1 + usize::from(is_before_code)));
     bytes.splice(at..at, text.bytes());
 }

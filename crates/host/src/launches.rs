@@ -3,11 +3,15 @@
 //! ```text
 //! scale<float><<<grid, block>>>(v, n);     =>     clport::configure(grid, block), scale<float>(v, n);
 //! ```
+//!
+//! In a plain port that is `scale<float>(opencl_launch(grid, block), v, n);`.
 
+use crate::arms::Arms;
 use crate::edits::{Edit, apply};
 use clport_diagnostics::{Code, Diagnostic};
 use clport_tree::lex::{self, Lexeme};
 use clport_tree::{Source, decode, locate, to_path};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// The tokens of a file's code, or of one directive.
@@ -15,6 +19,7 @@ struct Tokens<'a> {
     bytes: &'a [u8],
     all: Vec<Lexeme>,
     is_directive: bool,
+    arms: Arms,
 }
 
 const KEYWORDS: [&str; 8] = ["if", "else", "for", "while", "do", "return", "switch", "constexpr"];
@@ -25,14 +30,15 @@ fn streams(bytes: &[u8]) -> Vec<Tokens<'_>> {
     }
     let (code, directives): (Vec<Lexeme>, Vec<Lexeme>) =
         lex::lex(bytes).into_iter().filter(Lexeme::is_token).partition(|it| it.directive.is_none());
-    let mut all = vec![Tokens { bytes, all: code, is_directive: false }];
+    let mut all = vec![Tokens { bytes, all: code, is_directive: false, arms: Arms::new(bytes, &directives) }];
     for line in directives
         .chunk_by(|a, b| a.directive == b.directive)
         .filter(|line| line.len() > 3 && &bytes[line[1].range()] == b"define")
     {
         let has_parameters = line[3].start == line[2].end && bytes[line[3].start] == b'(';
         let close = line.iter().position(|it| bytes[it.start] == b')').filter(|_| has_parameters);
-        all.push(Tokens { bytes, all: line[close.unwrap_or(2) + 1..].to_vec(), is_directive: true });
+        let body = line[close.unwrap_or(2) + 1..].to_vec();
+        all.push(Tokens { bytes, all: body, is_directive: true, arms: Arms::default() });
     }
     all
 }
@@ -43,7 +49,17 @@ impl Tokens<'_> {
     }
 
     fn before(&self, at: usize) -> &str {
-        self.text(at.wrapping_sub(1))
+        self.earlier(at).next().map_or("", |it| self.text(it))
+    }
+
+    /// Whether the compiler can read the second token when it reads the first.
+    fn go_together(&self, one: usize, other: usize) -> bool {
+        self.all.get(one).is_none_or(|it| self.arms.go_together(it.start, self.all[other].start))
+    }
+
+    /// The tokens before one, nearest first.
+    fn earlier(&self, at: usize) -> impl Iterator<Item = usize> {
+        (0..at.min(self.all.len())).rev().filter(move |it| self.go_together(at, *it))
     }
 
     /// The opening chevrons, which old code writes as `<< <`.
@@ -65,7 +81,11 @@ impl Tokens<'_> {
     fn partner(&self, at: usize) -> Option<usize> {
         let mut depth = 0;
         let is_level = |other: &usize| (depth += self.nesting(*other), depth == 0).1;
-        if self.nesting(at) > 0 { (at..self.all.len()).find(is_level) } else { (0..=at).rev().find(is_level) }
+        if self.nesting(at) > 0 {
+            (at..self.all.len()).filter(|it| self.go_together(at, *it)).find(is_level)
+        } else {
+            [at].into_iter().chain(self.earlier(at)).find(is_level)
+        }
     }
 
     /// The `<` of the template arguments that end at `at`.
@@ -127,13 +147,13 @@ impl Tokens<'_> {
         None
     }
 
-    fn edits(&self, opening: Range<usize>) -> Option<[Edit; 3]> {
+    fn edits(&self, opening: Range<usize>, is_plain: bool) -> Option<[Edit; 3]> {
         let first = self.callee(opening.start)?;
         let (chevrons, open) = self.closing(opening.end)?;
         let close = self.partner(open)?;
         let mut depth = 0;
-        let is_in_parentheses = (0..first)
-            .rev()
+        let is_in_parentheses = self
+            .earlier(first)
             .any(|at| (depth += i32::from(self.text(at) == "(") - i32::from(self.text(at) == ")"), depth > 0).1);
         let is_statement = !self.is_directive
             && !is_in_parentheses
@@ -148,6 +168,19 @@ impl Tokens<'_> {
         };
         let (callee_end, chevrons_end) = (self.all[opening.start - 1].end, self.all[open - 1].end);
         let between = [around(callee_end, self.all[opening.start].start), around(chevrons_end, self.all[open].start)];
+        if is_plain {
+            let comma = match (self.text(open + 1), close - open) {
+                (_, 1) => "",
+                ("__VA_ARGS__", 2) => ", ##",
+                _ => ", ",
+            };
+            let text = format!("(opencl_launch({}){comma}", shape.trim_matches([' ', '\t']));
+            return Some([
+                Edit { bytes: callee_end..self.all[open].start, text: between.into_iter().flatten().collect() },
+                Edit { bytes: self.all[open].range(), text },
+                Edit { bytes: end..end, text: String::new() },
+            ]);
+        }
         Some([
             Edit {
                 bytes: start..start,
@@ -159,14 +192,19 @@ impl Tokens<'_> {
     }
 }
 
-pub fn rewrite(bytes: &[u8]) -> Vec<u8> {
+pub fn rewrite(bytes: &[u8], is_plain: bool) -> Vec<u8> {
     let all = streams(bytes);
-    apply(bytes, all.iter().flat_map(|it| it.openings().filter_map(|opening| it.edits(opening))).flatten().collect())
+    let launches = all.iter().flat_map(|it| it.openings().filter_map(|opening| it.edits(opening, is_plain)));
+    // Launches in different arms may share their end.
+    let mut ends = HashSet::new();
+    let edits = launches
+        .flat_map(|[start, middle, end]| [Some(start), Some(middle), ends.insert(end.bytes.start).then_some(end)]);
+    apply(bytes, edits.flatten().collect())
 }
 
 /// Whether a macro holds only a part of a launch, so that its uses must be expanded first.
 pub fn has_fragment(bytes: &[u8]) -> bool {
-    streams(bytes).iter().any(|it| it.is_directive && it.openings().any(|opening| it.edits(opening).is_none()))
+    streams(bytes).iter().any(|it| it.is_directive && it.openings().any(|opening| it.edits(opening, false).is_none()))
 }
 
 /// The launches in code that cannot be rewritten.
@@ -174,8 +212,10 @@ pub fn unwritten(source: &Source) -> Vec<Diagnostic> {
     let mut all = Vec::new();
     for file in &source.files {
         for code in streams(&file.bytes).iter().take(1) {
-            let flawed =
-                code.openings().filter(|it| code.edits(it.clone()).is_none()).map(|it| code.all[it.start].range());
+            let flawed = code
+                .openings()
+                .filter(|it| code.edits(it.clone(), false).is_none())
+                .map(|it| code.all[it.start].range());
             for bytes in flawed.filter(|it| !file.is_skipped(it.start)) {
                 let place = locate(to_path(&file.path), &file.bytes, bytes);
                 all.push(Diagnostic::new(
@@ -192,7 +232,7 @@ pub fn unwritten(source: &Source) -> Vec<Diagnostic> {
 #[cfg(test)]
 mod tests {
     fn rewritten(text: &str) -> String {
-        String::from_utf8(super::rewrite(text.as_bytes())).unwrap().replace("clport::configure", "C")
+        String::from_utf8(super::rewrite(text.as_bytes(), false)).unwrap().replace("clport::configure", "C")
     }
 
     #[test]
@@ -206,6 +246,14 @@ mod tests {
     fn a_macro_keeps_its_head() {
         assert_eq!(rewritten("#define L(n) k_##n<<<1, 2>>>(d)\n"), "#define L(n) (C(1, 2), k_##n(d))\n");
         assert!(super::has_fragment(b"#define SHAPE(n) <<<n, 2>>>\n"));
+    }
+
+    #[test]
+    fn arms_may_split_a_launch() {
+        let split = |one: &str, other: &str| format!("#if A\n{one}(x\n#else\n{other}(y\n#endif\n)");
+        let launches = split("k<<<1, 2>>>", "k<<<3, 4>>>");
+        assert_eq!(rewritten(&format!("{{\n{launches};}}")), format!("{{\n{};}}", split("C(1, 2), k", "C(3, 4), k")));
+        assert_eq!(rewritten(&format!("f(\n{launches})")), format!("f(\n{}))", split("(C(1, 2), k", "(C(3, 4), k")));
     }
 
     #[test]

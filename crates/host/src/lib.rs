@@ -1,19 +1,22 @@
 //! Turns the host side of a CUDA file into plain C++ that calls our runtime. Host code is edited as text, so all that
 //! needs no change keeps its bytes, and the user's compiler still does the overloading and deduction.
 
+mod arms;
 mod device_code;
 mod edits;
 mod finish;
 mod lambdas;
 mod launches;
 mod marks;
+mod rereading;
 mod table;
 
 use clport_diagnostics::{Code, Diagnostic};
 use clport_tree::host::HostView;
 use clport_tree::{Source, Span};
-use edits::{Edit, TokenEdit};
-pub use finish::{Alternatives, finish};
+use edits::TokenEdit;
+pub use edits::{Edit, apply};
+pub use finish::{Alternatives, Upgrade, finish};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 pub use table::{Table, offer, offered};
@@ -23,6 +26,17 @@ pub use table::{Table, offer, offered};
 pub struct View<'a> {
     pub source: &'a Source,
     pub host: &'a HostView,
+    pub is_relocatable: bool,
+    /// The kernel parameters that an offset follows, by the file and the byte of their names.
+    pub offsets: &'a [(String, usize)],
+}
+
+impl View<'_> {
+    /// Whether this token names such a parameter.
+    pub fn has_offset(&self, token: u32) -> bool {
+        let token = self.source.token(token);
+        self.offsets.iter().any(|(path, at)| *at == token.start && *path == self.source.files[token.file].path)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +76,17 @@ impl Draft {
         self.marks.push((line, message));
     }
 
-    fn skips(&self, offset: usize) -> bool {
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    /// Whether an edit replaces any of these bytes.
+    pub fn touches(&self, bytes: std::ops::Range<usize>) -> bool {
+        self.edits.iter().any(|it| it.bytes.start < bytes.end && bytes.start < it.bytes.end)
+    }
+
+    /// Whether conditionals left this byte out.
+    pub fn skips(&self, offset: usize) -> bool {
         self.skipped.iter().all(|reading| reading.iter().any(|&(start, end)| start < offset && offset < end))
     }
 }
@@ -88,11 +112,13 @@ pub fn rewrite(views: &[View], needed: HashSet<String>, purpose: Purpose) -> Rew
     let has_fragments = files.values().any(|(bytes, _)| launches::has_fragment(bytes));
     let kept = device_code::kept_names(views, needed);
     let mut problems = Vec::new();
-    for view in views {
+    // Where the two sides disagree, the host's edit comes first and counts.
+    for view in views.iter().rev() {
         let mut all: Vec<TokenEdit> = device_code::edits(view, &kept, purpose);
         all.extend(view.host.lambdas.iter().flat_map(|lambda| lambdas::edits(view.source, lambda, &mut problems)));
-        for (file, edit) in edits::to_bytes(view.source, all, has_fragments, purpose) {
-            files.entry(&view.source.files[file].path).and_modify(|(_, edits)| edits.push(edit));
+        for (path, edits) in rereading::by_path(view.source, edits::to_bytes(view.source, all, has_fragments, purpose))
+        {
+            files.entry(path).and_modify(|(_, all)| all.extend(edits));
         }
         for file in &view.source.files {
             for include in file.includes.iter().filter(|it| it.start < it.end && renamed(&it.path) != it.path) {

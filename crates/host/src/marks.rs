@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 const DEVICE_WORDS: [&[u8]; 4] = [b"__global__", b"__device__", b"__constant__", b"__shared__"];
 
-pub fn add(drafts: &[&Draft], edits: &mut Vec<Edit>, newline: &str) {
+pub fn add(drafts: &[&Draft], edits: &mut Vec<Edit>, watched: Option<&BTreeSet<String>>, newline: &str) {
     let bytes = &drafts[0].bytes;
     let marks: BTreeSet<&(u32, String)> = drafts.iter().flat_map(|it| &it.marks).collect();
     if marks.is_empty() && drafts[0].skipped.iter().any(Vec::is_empty) {
@@ -26,13 +26,13 @@ pub fn add(drafts: &[&Draft], edits: &mut Vec<Edit>, newline: &str) {
         let after_mark = if line.start == 0 && bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { line.start };
         errors.push((after_mark, format!("#error \"{}\"", message.replace(['"', '\\', '\n'], "'"))));
     }
-    let unread = unread_arms(drafts, &lines).into_iter().map(|at| (at, UNTRANSLATED.to_string()));
+    let unread = unread_arms(drafts, &lines, watched).into_iter().map(|at| (at, UNTRANSLATED.to_string()));
     errors.extend(unread.filter(|(at, _)| edits.iter().all(|it| !it.bytes.contains(at))));
     edits.extend(errors.into_iter().map(|(at, text)| Edit { bytes: at..at, text: text + newline }));
 }
 
 /// Where the arms start that hold device code, and that a `-D` flag can select.
-fn unread_arms(drafts: &[&Draft], lines: &[&[Lexeme]]) -> BTreeSet<usize> {
+fn unread_arms(drafts: &[&Draft], lines: &[&[Lexeme]], watched: Option<&BTreeSet<String>>) -> BTreeSet<usize> {
     let bytes = &drafts[0].bytes;
     let launch_matters = drafts.iter().any(|it| it.has_kernel_templates);
     // For each open conditional: where its present arm starts, and whether flags have no say in it.
@@ -50,9 +50,12 @@ fn unread_arms(drafts: &[&Draft], lines: &[&[Lexeme]]) -> BTreeSet<usize> {
             [b"#", keyword, ..] if keyword.starts_with(b"el") => {
                 open.last_mut().into_iter().for_each(|it| *it = (end, it.1 || is_settled))
             }
-            [b"#", ..] => {}
+            [b"#", keyword, ..] if keyword != b"define" => {}
             _ => {
-                let is_cuda = words.iter().any(|it| DEVICE_WORDS.contains(it) || launch_matters && *it == b"<<<");
+                let is_device = |word: &&[u8]| DEVICE_WORDS.contains(word) || launch_matters && *word == b"<<<";
+                let has_changed = |word: &&[u8]| watched.is_some_and(|all| all.contains(&clport_tree::decode(word)));
+                let is_cuda =
+                    words.first() != Some(&&b"#"[..]) && words.iter().any(is_device) || words.iter().any(has_changed);
                 let is_unread = |at: usize| drafts.iter().all(|it| it.skips(at));
                 let can_be_selected = open.iter().all(|(start, is_settled)| !(*is_settled && is_unread(*start)));
                 all.extend(open.last().map(|it| it.0).filter(|at| is_cuda && is_unread(*at) && can_be_selected));

@@ -15,6 +15,7 @@ mod verify;
 use clport_diagnostics::{Code, Diagnostic};
 use clport_tree::{FunctionId, GlobalId, Program, RecordId, Source, Span};
 pub use kernel::interface::{Hidden, Interface};
+pub use kernel::offsets::add_offsets;
 use verify::Stage;
 
 /// A program that the printer can print, with what the host must know of it.

@@ -4,6 +4,7 @@
 //! OpenCL program into the header that a host source includes, for builds that do not go through a port.
 
 mod cmake;
+pub mod cu2cl;
 pub mod description;
 pub mod directives;
 pub mod embed;
@@ -105,12 +106,17 @@ impl Port {
 
         let is_kernel_side = |role| matches!(role, Role::Kernels | Role::KernelHeader);
         let mut tree = runtime.files_for(
-            files.values().filter(|file| !is_kernel_side(file.role)).map(|file| &*file.bytes),
+            &Vec::from_iter(files.values().filter(|file| !is_kernel_side(file.role)).map(|file| &*file.bytes)),
             files.values().map(|file| &*file.bytes),
+            build,
         )?;
+        let parts = readme::Parts {
+            has_runtime: tree.keys().any(|path| path.starts_with("clport/src")),
+            set_up: files.values().find(|file| file.role == Role::SetUp).map(|file| layout.inside(&file.path)),
+        };
         tree.insert("CMakeLists.txt".into(), cmake::lists(&plan));
         tree.insert(make::NAME.into(), make::fragment(&plan, build_folder));
-        tree.insert("README.md".into(), readme::readme(&plan, &units, build_folder).into_bytes());
+        tree.insert("README.md".into(), readme::readme(&plan, &units, build_folder, &parts).into_bytes());
 
         let mut origins = Vec::new();
         for file in files.values() {

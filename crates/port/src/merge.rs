@@ -30,7 +30,7 @@ pub(crate) fn merge(translations: Vec<Translation>, plain_files: Vec<PlainFile>)
         let (mut kernel_side, mut host_source) = (Vec::new(), None);
         for file in translation.files {
             match file.role {
-                Role::HostHeader => insert(&mut files, file)?,
+                Role::HostHeader | Role::SetUp => insert(&mut files, file)?,
                 Role::HostSource => host_source = Some(file),
                 Role::Kernels | Role::KernelHeader => kernel_side.push(file),
             }

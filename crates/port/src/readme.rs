@@ -5,15 +5,24 @@ use crate::description::{Kind, Language};
 use crate::plan::Plan;
 use clport_translate::project::VARIANT_MACRO;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-pub(crate) fn readme(plan: &Plan, units: &[Unit], build: &str) -> String {
+/// What clport has added to a port.
+pub(crate) struct Parts {
+    pub has_runtime: bool,
+    /// The header of `--host opencl`.
+    pub set_up: Option<PathBuf>,
+}
+
+pub(crate) fn readme(plan: &Plan, units: &[Unit], build: &str, parts: &Parts) -> String {
+    let library = if parts.has_runtime { format!("{build}/libclport_runtime.a, ") } else { String::new() };
     let mut results = String::new();
     for product in &plan.products {
         let file = format!("{build}/{}", product.file.display());
         results += &match product.target.kind {
             Kind::Program if file.contains(' ') => format!("'{file}'\n"),
             Kind::Program => format!("{file}\n"),
-            Kind::StaticLibrary => format!("# link with {file}, {build}/libclport_runtime.a, -lOpenCL and -pthread\n"),
+            Kind::StaticLibrary => format!("# link with {file}, {library}-lOpenCL and -pthread\n"),
             Kind::SharedLibrary => format!("# link with {file}\n"),
         };
     }
@@ -27,6 +36,19 @@ pub(crate) fn readme(plan: &Plan, units: &[Unit], build: &str) -> String {
             rows += &format!("| `{}` | The kernels of `{source}`, in OpenCL C |\n", kernels.display());
         }
     }
+    if let Some(path) = &parts.set_up {
+        let holds = if parts.has_runtime {
+            "The helpers that host code calls"
+        } else {
+            "Sets up the device, queues and kernels"
+        };
+        rows += &format!("| `{}` | {holds} |\n", path.display());
+    }
+    let ours = if parts.has_runtime {
+        "The build's helpers, and those parts of clport's runtime that the program uses"
+    } else {
+        "The build's helpers, and any headers that the code includes"
+    };
     let mut variants = String::new();
     if !plan.build.variants.is_empty() {
         variants = format!(
@@ -44,6 +66,7 @@ pub(crate) fn readme(plan: &Plan, units: &[Unit], build: &str) -> String {
         build = build,
         results = results,
         rows = rows,
+        ours = ours,
         variants = variants
     )
 }

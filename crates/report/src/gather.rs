@@ -6,6 +6,7 @@ use crate::model::{self, Kind, Output, Place, Report, Side, Status, Summary, Tal
 use crate::names::Names;
 use crate::needs::{Need, together};
 use clport_diagnostics::{Diagnostic, Location};
+use clport_translate::project::{HostSummary, Stay};
 use clport_translate::{Role, Translation, summary};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -19,6 +20,8 @@ pub struct Subject {
     pub stopped_by: Vec<Diagnostic>,
     /// The bytes of the user's files.
     pub texts: BTreeMap<PathBuf, Vec<u8>>,
+    /// How far the host code gets, with `--host opencl` and no errors.
+    pub host: Option<HostSummary>,
 }
 
 /// A source file, or a link of several.
@@ -57,7 +60,20 @@ impl Report {
             files[home].told.push(number);
         }
         let summary = summary(&files, &diagnostics);
-        Self { version: model::VERSION, clport: env!("CARGO_PKG_VERSION"), summary, files, diagnostics }
+        let host = subject.host.as_ref().map(|it| host(it, &names));
+        Self { version: model::VERSION, clport: env!("CARGO_PKG_VERSION"), summary, host, files, diagnostics }
+    }
+}
+
+fn host(it: &HostSummary, names: &Names) -> model::Host {
+    let stay = |it: &Stay| model::Stay {
+        place: it.location.as_ref().map(|location| place(location, names)),
+        reason: names.in_text(&it.reason),
+    };
+    model::Host {
+        allocations: Tally { translated: it.buffers, total: it.allocations },
+        pointers: it.pointers.iter().map(stay).collect(),
+        runtime: it.runtime.iter().map(stay).collect(),
     }
 }
 

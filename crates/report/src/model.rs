@@ -15,6 +15,7 @@ pub struct Report {
     pub(crate) version: u32,
     pub(crate) clport: &'static str,
     pub(crate) summary: Summary,
+    pub(crate) host: Option<Host>,
     /// In the order of their paths.
     pub(crate) files: Vec<File>,
     /// Each once, however many files and kernels it touches. Those name it by its place here.
@@ -30,6 +31,23 @@ pub(crate) struct Summary {
     pub warnings: usize,
     /// What a device must have to run every kernel that translates.
     pub needs: Vec<Need>,
+}
+
+/// How far the host code gets towards plain OpenCL.
+#[derive(Serialize)]
+pub(crate) struct Host {
+    /// The calls of `cudaMalloc` that make a `cl_mem`.
+    pub allocations: Tally,
+    pub pointers: Vec<Stay>,
+    /// Why the port holds the runtime.
+    pub runtime: Vec<Stay>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Stay {
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    pub reason: String,
 }
 
 #[derive(Serialize)]
@@ -176,6 +194,27 @@ impl Report {
         let elsewhere = file.diagnostics.iter().filter(|number| file.told.binary_search(number).is_err());
         let errors = elsewhere.map(|&number| &self.diagnostics[number]).filter(|it| it.is_error());
         Vec::from_iter(errors.filter_map(|it| it.home).collect::<BTreeSet<_>>())
+    }
+}
+
+impl Host {
+    pub fn verdict(&self) -> String {
+        let Tally { translated, total } = self.allocations;
+        let style = if self.runtime.is_empty() { "is plain OpenCL" } else { "keeps helpers of clport's runtime" };
+        format!("The host code {style}, with a cl_mem from {translated} of {}", counted(total, "allocation"))
+    }
+
+    /// The lists that are not empty, under their headings.
+    pub fn lists(&self) -> Vec<(&'static str, &[Stay])> {
+        let all = [("Why the runtime is needed", &*self.runtime), ("What stays a pointer", &*self.pointers)];
+        all.into_iter().filter(|it| !it.1.is_empty()).collect()
+    }
+}
+
+impl Stay {
+    pub fn line(&self) -> String {
+        let place = self.place.as_ref().map(|place| format!("{}:{}:{}: ", place.file, place.line, place.column));
+        place.unwrap_or_default() + &self.reason
     }
 }
 

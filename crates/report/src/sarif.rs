@@ -37,7 +37,7 @@ pub(crate) fn log(report: &Report) -> Value {
             "columnKind": "unicodeCodePoints",
             "artifacts": Value::from_iter(artifacts),
             "results": Value::from_iter(results),
-            "properties": { "summary": report.summary },
+            "properties": { "summary": report.summary, "host": report.host },
         }],
     })
 }

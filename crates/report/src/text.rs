@@ -19,6 +19,14 @@ pub(crate) fn text(report: &Report) -> String {
     for it in report.diagnostics.iter().filter(|it| it.home.is_none()) {
         lines.extend(diagnostic(it).into_iter().chain([String::new()]));
     }
+    if let Some(host) = &report.host {
+        lines.push(host.verdict() + ".");
+        for (heading, all) in host.lists() {
+            lines.push(format!("  {heading}:"));
+            lines.extend(all.iter().map(|it| format!("    {}", it.line())));
+        }
+        lines.push(String::new());
+    }
     lines.push(report.verdict() + ".");
     for (entry, count) in report.tallied() {
         lines.push(format!("  {count:>4} × {}  {}", entry.id, entry.title));

@@ -6,6 +6,7 @@ use clport_diagnostics::{Code, Diagnostic, Location};
 use clport_frontend::{Side, parse, parse_relocatable, salvage};
 use clport_host::{Table, View};
 use clport_print::OpenClProgram;
+use clport_tree::outline::Outline;
 use clport_tree::{Global, Source, Unit, decode, encode, lex, to_path};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -30,6 +31,11 @@ pub struct Draft {
     /// The macros that do not stay as the command line has them.
     pub redefined: BTreeSet<String>,
     pub system_headers: Vec<String>,
+    pub outline: Option<Outline>,
+    /// With an outline: the identifiers of its host code, once macros are expanded.
+    pub host_words: BTreeSet<String>,
+    /// What its kernels need that only the runtime has.
+    pub runtime_needs: Vec<(Option<Location>, String)>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,11 +94,7 @@ impl Task<'_> {
         }
         let mut draft = match saved.unit {
             Some(unit) => self.draft(unit, None, &saved.places),
-            None => {
-                let origin = decode(self.source.as_os_str().as_encoded_bytes());
-                let bytes = std::fs::read(self.source).map_err(|_| problems.clone())?;
-                Draft { host: vec![clport_host::Draft::unread(&origin, bytes, self.purpose)], ..Draft::default() }
-            }
+            None => return Err(problems),
         };
         for kernel in &mut draft.kernels {
             let is_within = |at: &Location| at.file == kernel.file && kernel.lines.contains(&at.line);
@@ -104,13 +106,32 @@ impl Task<'_> {
         draft.settle(true)
     }
 
+    /// The source as it is, with marks, for a translation that keeps going.
+    pub fn untranslated(self, problems: Vec<Diagnostic>) -> Result<Draft, Vec<Diagnostic>> {
+        let Ok(bytes) = std::fs::read(self.source) else { return Err(problems) };
+        let origin = decode(self.source.as_os_str().as_encoded_bytes());
+        let start = || Some(clport_tree::locate(self.source.into(), &bytes, 0..0));
+        let problems =
+            problems.into_iter().map(|it| Diagnostic { location: it.location.or_else(start), ..it }).collect();
+        Draft { host: vec![clport_host::Draft::unread(&origin, bytes, self.purpose)], problems, ..Draft::default() }
+            .settle(true)
+    }
+
     /// `flaws` are the places of the parser's errors.
     fn draft(self, unit: Unit, host_side: Option<Unit>, flaws: &[Location]) -> Draft {
-        let Unit { source, program, host, keys } = unit;
-        let mut views = vec![View { source: &source, host: &host }];
-        views.extend(host_side.as_ref().map(|it| View { source: &it.source, host: &it.host }));
+        let Unit { source, mut program, host, keys, outline } = unit;
+        let view =
+            View { source: &source, host: &host, is_relocatable: keys.is_some(), offsets: &self.options.offsets };
+        let mut views = vec![view];
+        views.extend(host_side.as_ref().map(|it| View { source: &it.source, host: &it.host, ..view }));
+        clport_lower::add_offsets(&mut program, |token| view.has_offset(token));
         let mut draft = Draft { has_main: views.iter().any(|view| view.host.has_main), ..Draft::default() };
+        draft.outline = outline.map(|device| match host_side.as_ref().and_then(|it| it.outline.clone()) {
+            Some(host) => Outline { device_records: device.device_records, ..host },
+            None => device,
+        });
         let rewritten = if keys.is_some() {
+            draft.runtime_needs.push((None, "device code is linked across files".into()));
             let spans = program.functions.iter().map(|it| it.span).chain(program.records.iter().map(|it| it.span));
             draft.baked = clport_print::baked_by_linking(&source, &spans.flatten().collect::<Vec<_>>());
             draft.table = clport_host::offer(self.part, &program, &views[0]);
@@ -140,6 +161,9 @@ impl Task<'_> {
             rewritten
         };
         draft.host = rewritten.drafts;
+        if draft.outline.is_some() {
+            draft.host_words = rewritten.kept.into_iter().filter(|it| lex::is_word(it)).collect();
+        }
         draft.problems.extend(rewritten.problems);
         if self.purpose == Purpose::Port {
             draft.settings = clport_print::settings(&source);
@@ -157,6 +181,7 @@ impl Draft {
     /// Takes in the device's side.
     pub fn take(&mut self, outcome: Outcome, printed: Option<OpenClProgram>, source: &Source) {
         self.kernels = summary::kernels(&outcome, printed.as_ref(), source);
+        self.runtime_needs.extend(outcome.lowered.iter().flat_map(|it| summary::runtime_needs(it, source)));
         self.problems.extend(outcome.problems);
         self.warnings = outcome.lowered.map(|it| it.warnings).unwrap_or_default();
         let Some(printed) = printed else { return };

@@ -7,6 +7,7 @@ mod linking;
 pub mod project;
 mod settings;
 pub mod summary;
+mod upgrade;
 
 use clport_diagnostics::{Code, Diagnostic};
 pub use clport_frontend::{Options, Toolchain};
@@ -21,6 +22,8 @@ pub enum Role {
     HostSource,
     /// A file that it includes, changed or not.
     HostHeader,
+    /// The header that `--host opencl` adds.
+    SetUp,
     /// `NAME.cl`, the OpenCL program.
     Kernels,
     /// A file that the OpenCL program includes.
@@ -68,7 +71,7 @@ pub fn translate(
 }
 
 fn alone(draft: draft::Draft, purpose: Purpose) -> Translation {
-    settings::combine(&[draft], &[vec![0]], purpose, &mut Conditions::default()).remove(0)
+    settings::combine(&[draft], &[vec![0]], purpose, None, &mut Conditions::default()).remove(0)
 }
 
 /// Every stage recurses once for each level of nesting, of which the exporter allows 10,000.

@@ -3,8 +3,11 @@
 use crate::cache::Cache;
 use crate::draft::{Draft, Task};
 use crate::settings::{self, Conditions, Setting, UNIT_MACRO};
+pub use crate::upgrade::Surroundings;
+use crate::upgrade::Upgrade;
 use crate::{Options, Purpose, Toolchain, Translation, deep, linking};
 use clport_diagnostics::Diagnostic;
+pub use clport_opencl::{Stay, Summary as HostSummary};
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -33,6 +36,8 @@ pub struct Request {
     pub variants: Vec<Vec<String>>,
     /// Whether what has no translation becomes a marked compile error, and not a failure.
     pub keep_going: bool,
+    /// For `--host opencl`: the rest of the program.
+    pub opencl: Option<Surroundings>,
 }
 
 /// How the port builds one job or link.
@@ -50,6 +55,8 @@ pub struct Translated {
     pub sources: Vec<Translation>,
     pub jobs: Vec<Built>,
     pub links: Vec<Built>,
+    /// With `--host opencl`, how far the host code got.
+    pub host: Option<HostSummary>,
 }
 
 /// The macro that the build of a port with variants must define: 0 for the jobs as they are, 1 for the first variant.
@@ -72,16 +79,20 @@ pub fn translate(
     let (jobs, count) = (request.jobs.len(), variants.len());
     let options = |at: usize| {
         let own = &request.jobs[at / count].options;
-        Options { macros: [&own.macros, variants[at % count]].concat(), ..own.clone() }
+        Options {
+            macros: [&own.macros, variants[at % count]].concat(),
+            outline: request.opencl.is_some(),
+            ..own.clone()
+        }
     };
     let (cache, parts) = (Cache::open(toolchain), part_names(&request.jobs));
-    let compile = |at: usize| {
+    let draft = |at: usize, offsets: Vec<(String, usize)>| {
         let (source, part, keep_going) = (&request.jobs[at / count].source, &parts[at / count], request.keep_going);
-        let task = Task { toolchain, source, options: &options(at), purpose: Purpose::Port, part, keep_going };
-        let draft = cache.as_ref().and_then(|it| it.find(&task)).map_or_else(|| fresh(task, cache.as_ref()), Ok);
-        progress(source);
-        draft
+        let options = &Options { offsets, ..options(at) };
+        let task = Task { toolchain, source, options, purpose: Purpose::Port, part, keep_going };
+        cache.as_ref().and_then(|it| it.find(&task)).map_or_else(|| fresh(task, cache.as_ref()), Ok)
     };
+    let compile = |at: usize| (draft(at, Vec::new()), progress(&request.jobs[at / count].source)).0;
     let mut drafts = all_or_problems((0..jobs * count).into_par_iter().map(compile).collect())?;
     let link = |at: usize| {
         let Link { path, jobs } = &request.links[at / count];
@@ -108,17 +119,26 @@ pub fn translate(
         groups[place].extend(unit * count..(unit + 1) * count);
         sources_of_units.push(place);
     }
-    let sources = settings::combine(&drafts, &groups, Purpose::Port, &mut conditions);
+    // Code that could not be read may do anything with a device pointer.
+    let is_whole = !drafts.is_empty() && drafts.iter().all(|it| it.problems.is_empty());
+    let upgrade = request.opencl.as_ref().filter(|_| is_whole);
+    let upgrade =
+        upgrade.map(|it| Upgrade::new(toolchain, &mut drafts, it, &request.jobs, &|at, all| draft(at, all).ok()));
+    let mut sources = settings::combine(&drafts, &groups, Purpose::Port, upgrade.as_ref(), &mut conditions);
+    upgrade.iter().for_each(|it| it.add_header(&mut sources));
     let built = |(unit, source): (usize, usize)| {
         let number = conditions.numbered.contains(&unit).then(|| format!("-D{UNIT_MACRO}={}", unit + 1));
         Built { source, macros: Vec::from_iter(number) }
     };
     let mut all: Vec<Built> = sources_of_units.into_iter().enumerate().map(built).collect();
-    Ok(Translated { sources, links: all.split_off(jobs), jobs: all })
+    Ok(Translated { sources, links: all.split_off(jobs), jobs: all, host: upgrade.map(|it| it.plan.summary) })
 }
 
 fn fresh(task: Task, cache: Option<&Cache>) -> Result<Draft, Vec<Diagnostic>> {
-    let draft = deep(task.source, || task.run())?;
+    let draft = match deep(task.source, || task.run()) {
+        Err(problems) if task.keep_going => task.untranslated(problems)?,
+        other => other?,
+    };
     cache.filter(|_| draft.problems.is_empty()).and_then(|it| it.keep(&task, &draft));
     Ok(draft)
 }

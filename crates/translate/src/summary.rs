@@ -1,7 +1,7 @@
 //! What became of each kernel, for `clport report`.
 
 use crate::lenient::{Original, Outcome, holds, lines};
-use clport_diagnostics::Diagnostic;
+use clport_diagnostics::{Diagnostic, Location};
 use clport_lower::{Hidden, Interface, Lowered};
 use clport_print::OpenClProgram;
 use clport_tree::{Source, Space, readable, to_path};
@@ -85,4 +85,32 @@ fn needs(lowered: &Lowered, printed: &OpenClProgram, interface: &Interface) -> V
         (constant > 0, Need::ConstantMemory(constant)),
     ];
     all.into_iter().filter(|it| it.0).map(|it| it.1).collect()
+}
+
+/// What keeps plain OpenCL host code from launching the kernels, each with its place.
+pub(crate) fn runtime_needs(lowered: &Lowered, source: &Source) -> Vec<(Option<Location>, String)> {
+    let program = &lowered.program;
+    let need = |it: &Interface| {
+        let kernel = &program[it.kernel];
+        let all = [
+            (kernel.host.is_none(), "gives device variables their first values"),
+            (it.hidden.contains(&Hidden::Log), "prints, asserts or can report a fault"),
+            (it.hidden.contains(&Hidden::Heap) || it.recurses, "allocates or recurses"),
+            (it.follows_pointers, "may follow pointers that are stored in memory"),
+            (!it.spilled.is_empty(), "takes more than 1,024 bytes of arguments"),
+            (lowered.needs_generic, "is in a program with generic pointers"),
+        ];
+        let reason = all.into_iter().find(|it| it.0)?.1;
+        let place = kernel.name.token.map(|it| source.locate(clport_tree::Span(it, it)));
+        Some((place, format!("the kernel `{}` {reason}", readable(&kernel.name.text))))
+    };
+    let hidden = lowered.buffers.iter().map(|id| &program[*id]);
+    let hidden = hidden.filter(|it| it.host.is_none() || program.holds_pointer(&it.ty));
+    let hidden = hidden.map(|it| {
+        (
+            it.span.map(|span| source.locate(span)),
+            format!("the device variable `{}` holds pointers or has no twin on the host", readable(&it.name.text)),
+        )
+    });
+    lowered.kernels.iter().filter_map(need).chain(hidden).collect()
 }

@@ -6,6 +6,7 @@
 mod expr;
 pub mod host;
 pub mod lex;
+pub mod outline;
 mod program;
 mod source;
 mod stmt;
@@ -27,6 +28,7 @@ pub struct Unit {
     pub host: host::HostView,
     /// For a file whose device code is linked with that of others.
     pub keys: Option<Keys>,
+    pub outline: Option<outline::Outline>,
 }
 
 /// For each entry of a program's tables, a text that is the same in every file. It is empty if no other can name it.

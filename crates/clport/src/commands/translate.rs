@@ -7,6 +7,7 @@ use crate::project::{plain, porting};
 use crate::render;
 use crate::translation::shown;
 use clport_port::description::Language;
+use clport_translate::project::HostSummary;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -17,28 +18,12 @@ pub struct Arguments {
     /// The folder to write: a new or empty one, or a port, whose edits are kept
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// How the port's host code reaches the device
-    #[arg(long, value_enum, default_value_t = Host::Cuda)]
-    host: Host,
     /// Write the port even if parts have no translation, each as a marked compile error
     #[arg(long)]
     keep_going: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Host {
-    /// Through the CUDA calls that it has now, which the port's runtime carries out
-    Cuda,
-    #[value(hide = true)]
-    Opencl,
-}
-
 pub fn run(arguments: Arguments) -> Outcome {
-    if arguments.host == Host::Opencl {
-        return Err(Failure::wrong_call(
-            "--host opencl is not available\nuse --host cuda, whose ports need only OpenCL too",
-        ));
-    }
     clport_port::check_destination(&arguments.output)?;
     let installation = Installation::find()?;
     let mut project = arguments.inputs.read(&installation)?;
@@ -48,11 +33,13 @@ pub fn run(arguments: Arguments) -> Outcome {
     let plain: Vec<_> = project.described.compilations.iter().filter(|it| it.language != Language::Cuda).collect();
     let gathered = plain::gather(&plain, &project.request.variants, &installation);
     let gathered = gathered.map_err(|failure| project.known_failure(failure).report());
+    project.surround(gathered.iter().flat_map(|it| it.files.keys()));
     let translated = shown(project.translate(&installation))?;
     let gathered = gathered.map_err(|_| Failure::quiet(1))?;
     let problems: BTreeSet<_> = translated.sources.iter().flat_map(|source| &source.problems).collect();
     let problems = problems.len();
 
+    let host = translated.host.as_ref().map(host_note);
     let (port, names) = porting::port(&mut project, translated, gathered, &installation.runtime())?;
     let written = port.write(&arguments.output)?;
     written.notes().iter().for_each(|note| render::status(note));
@@ -66,8 +53,18 @@ pub fn run(arguments: Arguments) -> Outcome {
             if problems == 1 { "has" } else { "have" }
         )));
     }
+    host.iter().flatten().for_each(|note| render::status(note));
     render::status(&format!(
         "Wrote the port of {names}. To build it:\n    cd {folder} && cmake -B {build} && cmake --build {build}"
     ));
     Ok(())
+}
+
+fn host_note(host: &HostSummary) -> Option<String> {
+    Some(format!(
+        "{} of {} allocations became a cl_mem. The port holds clport's runtime, since {}; `clport report` lists what stayed.",
+        host.buffers,
+        host.allocations,
+        host.runtime.first()?.reason
+    ))
 }

@@ -40,7 +40,8 @@ pub struct Interface {
     /// Whether it reaches memory through pointers that are not its arguments.
     pub follows_pointers: bool,
     pub recurses: bool,
-    /// Whether it dispatches calls, allocates, or reaches into private objects at offsets that it computes. Intel's
+    /// Whether it dispatches calls, allocates, reaches into private objects at offsets that it computes, or
+    /// lends one to a function with a barrier. Intel's
     /// vectoriser crashes on some such kernels, and gains nothing on the rest.
     pub is_irregular: bool,
 }
@@ -69,7 +70,10 @@ pub(crate) fn run(
             .iter()
             .any(|ty| program.holds_pointer(if ty.is_pointer() { ty.target() } else { ty }) || ty.target().is_void())
             || program.callees_first(&[id]).iter().any(makes_pointers);
-        let is_irregular = program.callees_first(&[id]).iter().any(|id| program[*id].body.any_expr(is_irregular));
+        let is_irregular = program
+            .callees_first(&[id])
+            .iter()
+            .any(|id| program[*id].body.any_expr(is_irregular) || waits_with_object(&program[*id]));
         let spilled = spilled(&program, &types).ok_or_else(|| {
             vec![Problem::new(
                 Code::Unsupported,
@@ -106,6 +110,12 @@ pub(crate) fn run(
         warnings: Vec::new(),
         program,
     })
+}
+
+/// Whether it keeps its caller's private object across a barrier.
+fn waits_with_object(function: &Function) -> bool {
+    let is_object = |ty: &Type| ty.space() == Some(Space::Private) && ty.target().as_record().is_some();
+    function.parameters.iter().any(|id| is_object(&function[*id].ty)) && function.body.any_expr(super::is_barrier)
 }
 
 fn is_irregular(expr: &Expr) -> bool {

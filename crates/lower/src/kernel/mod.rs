@@ -5,6 +5,7 @@ pub mod barriers;
 mod flags;
 pub mod interface;
 pub mod messages;
+pub mod offsets;
 pub mod shifts;
 mod uniformity;
 

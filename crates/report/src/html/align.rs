@@ -1,6 +1,6 @@
 //! Pairs the lines of a file with those of its translation, so that each stands beside what it became.
 //!
-//! Lines that occur once on each side are the anchors. Between two anchors, lines pair up by the words that they
+//! Each kernel is paired with its translation first. Then lines that occur once on each side are the anchors. Between two anchors, lines pair up by the words that they
 //! share, of which rare ones count most. Of a template's instantiations, the first stands beside it.
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -21,7 +21,32 @@ struct Line<'a> {
     words: Vec<(&'a str, usize)>,
 }
 
-pub(super) fn pairs(left: &[String], right: &[String]) -> Vec<Pair> {
+/// `kernels` has the lines of each on the left, in order, and its name in OpenCL.
+pub(super) fn pairs(left: &[String], right: &[String], kernels: &[(Range<usize>, &str)]) -> Vec<Pair> {
+    let (mut cuts, mut done) = (vec![(0, 0)], (0, 0));
+    for (lines, name) in kernels {
+        let head = format!(" {name}(");
+        let start = (done.1..right.len()).find(|at| right[*at].contains("__kernel") && right[*at].contains(&head));
+        let end = start.and_then(|start| (start..right.len()).find(|at| ends_function(&right[*at])));
+        if let Some((start, end)) = start.zip(end).filter(|_| done.0 <= lines.start && lines.end <= left.len()) {
+            done = (lines.end, end + 1);
+            cuts.extend([(lines.start, start), done]);
+        }
+    }
+    cuts.push((left.len(), right.len()));
+    let part = |ends: &[(usize, usize)]| {
+        let (from, to) = (ends[0], ends[1]);
+        let all = pairs_within(&left[from.0..to.0], &right[from.1..to.1]).into_iter();
+        all.map(move |(one, other)| (one.map(|at| from.0 + at), other.map(|at| from.1 + at)))
+    };
+    cuts.windows(2).flat_map(part).collect()
+}
+
+fn ends_function(line: &str) -> bool {
+    line.starts_with('}') || line.contains("__kernel") && line.trim_end().ends_with('}')
+}
+
+fn pairs_within(left: &[String], right: &[String]) -> Vec<Pair> {
     let ((left_places, left_texts), (right_places, right_texts)) = (unique(left), unique(right));
     let mut anchors = Vec::new();
     for step in capture_diff_slices(Algorithm::Patience, &left_texts, &right_texts) {
@@ -130,16 +155,18 @@ mod tests {
     #[test]
     fn a_template_stands_beside_its_first_instantiation() {
         let left = lines("template <class T> void k(T *v)|{|  T x = v[threadIdx.x];|  v[0] = x;|}");
-        let instance = |name| format!("void k_{name}({name} *v)|{{|  {name} x = v[get_local_id(0)];|  v[0] = x;|}}");
+        let instance =
+            |name| format!("__kernel void k_{name}({name} *v)|{{|  {name} x = v[get_local_id(0)];|  v[0] = x;|}}");
         let right = lines(&["int", "float"].map(instance).join("||"));
-        assert!(pairs(&left, &right)[..5].iter().copied().eq((0..5).map(|at| (Some(at), Some(at)))));
+        let pairs = pairs(&left, &right, &[(0..5, "k_int"), (0..5, "k_float")]);
+        assert_eq!(pairs[..5], Vec::from_iter((0..5).map(|at| (Some(at), Some(at)))));
     }
 
     #[test]
     fn a_kernel_stands_beside_its_translation_and_every_line_is_there() {
         let left = lines("void host()|{|}||__global__ void k(int *v)|{|  *v = 1;|}|int main()|{|}");
         let right = lines("__kernel void k(__global int *v)|{|  *v = 1;|}");
-        let pairs = pairs(&left, &right);
+        let pairs = pairs(&left, &right, &[]);
         let both: Vec<_> = pairs.iter().filter_map(|(one, other)| one.zip(*other)).collect();
         assert_eq!(both, [(4, 0), (5, 1), (6, 2), (7, 3)]);
         assert!(pairs.iter().filter_map(|pair| pair.0).eq(0..left.len()));

@@ -97,11 +97,16 @@ impl<'a> Page<'a> {
 
     fn views(&self, file: &'a File) -> Vec<View<'a>> {
         let left = readable::lines(&file.bytes, &file.bytes);
+        let kernels = file
+            .kernels
+            .iter()
+            .filter_map(|it| Some((it.line as usize - 1..it.end_line as usize, it.opencl_name.as_deref()?)));
+        let kernels = Vec::from_iter(kernels);
         let outputs = file.outputs.iter().map(Some).chain(file.outputs.is_empty().then_some(None));
         let view = |(at, output): (usize, Option<&'a Output>)| {
             let right = output.map(|it| readable::lines(&it.bytes, &file.bytes)).unwrap_or_default();
             let numbered = |lines: &[String], at: Option<usize>| at.map(|at| (at + 1, lines[at].clone()));
-            let pairs = align::pairs(&left, &right).into_iter();
+            let pairs = align::pairs(&left, &right, &kernels).into_iter();
             let rows =
                 pairs.map(|it| Row { left: numbered(&left, it.0), right: numbered(&right, it.1), ..Row::default() });
             let rows = if at == 0 { self.marked(rows.collect(), file) } else { changes(rows.collect()) };

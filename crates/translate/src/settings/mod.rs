@@ -5,6 +5,7 @@ mod conditions;
 mod lines;
 
 use crate::draft::Draft;
+use crate::upgrade::Upgrade;
 use crate::{File, Purpose, Role, Translation};
 use clport_host::Alternatives;
 use clport_tree::{decode, encode, lex, to_path};
@@ -16,6 +17,7 @@ pub fn combine(
     drafts: &[Draft],
     groups: &[Vec<usize>],
     purpose: Purpose,
+    upgrade: Option<&Upgrade>,
     conditions: &mut Conditions,
 ) -> Vec<Translation> {
     let mut headers: BTreeMap<&str, Vec<(usize, &clport_host::Draft)>> = BTreeMap::new();
@@ -32,10 +34,13 @@ pub fn combine(
         let ending = guards(drafts, group, differs.then_some(&kernel_files[..]), conditions)
             + &lines::merge(&tables, conditions);
         let mains: Vec<_> = group.iter().map(|at| (*at, &drafts[*at].host[0])).collect();
-        let mut files = vec![host_file(&mains, &ending, purpose, conditions)];
+        let mut files = vec![host_file(&mains, &ending, purpose, upgrade, conditions)];
         for path in own().flat_map(|it| &it.host[1..]).map(|it| it.path.as_str()).collect::<BTreeSet<_>>() {
             files.push(
-                finished.entry(path).or_insert_with(|| host_file(&headers[path], "", purpose, conditions)).clone(),
+                finished
+                    .entry(path)
+                    .or_insert_with(|| host_file(&headers[path], "", purpose, upgrade, conditions))
+                    .clone(),
             );
         }
         files.extend(kernel_files);
@@ -63,6 +68,7 @@ fn host_file(
     versions: &[(usize, &clport_host::Draft)],
     ending: &str,
     purpose: Purpose,
+    upgrade: Option<&Upgrade>,
     conditions: &mut Conditions,
 ) -> File {
     let (numbers, versions): (Vec<usize>, Vec<&clport_host::Draft>) = versions.iter().copied().unzip();
@@ -70,7 +76,11 @@ fn host_file(
         let whole = |(text, own): (String, Vec<usize>)| (text + "\n", own.iter().map(|at| numbers[*at]).collect());
         format!("\n{}", conditions.choose(all.into_iter().map(whole).collect()))
     };
-    let (first, bytes) = (versions[0], clport_host::finish(&versions, ending, purpose, &mut choose));
+    let (first, own) = (versions[0], upgrade.and_then(|it| it.for_file(versions[0])));
+    let mut bytes = clport_host::finish(&versions, ending, purpose, own.as_ref(), &mut choose);
+    if let Some(upgrade) = upgrade.filter(|_| own.is_some()) {
+        bytes = upgrade.plan.reword(&bytes);
+    }
     let role = if first.is_main { Role::HostSource } else { Role::HostHeader };
     File { path: to_path(&first.path), origin: to_path(&first.origin), role, bytes }
 }

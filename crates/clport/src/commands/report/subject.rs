@@ -8,33 +8,35 @@ use clport_diagnostics::{Code, Diagnostic};
 use clport_port::description::Language;
 use clport_port::paths::{common_ancestor, folder_of};
 use clport_report::{Kind, Subject, Unit};
-use clport_translate::Translation;
 use clport_translate::project::{self, Job, Request, Translated};
+use clport_translate::{Role, Translation};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
 pub fn examine(project: &mut Project, installation: &Installation) -> Subject {
     project.request.keep_going = true;
+    let (copied, mut texts) = plain_units(project, installation);
+    project.surround(texts.keys());
     let mut units = Vec::new();
     let result = project.translate(installation).or_else(|problems| {
         units = set_aside_stoppers(project, installation);
         if units.is_empty() { Err(problems) } else { project.translate(installation) }
     });
-    let (done, stopped_by) = result.map_or_else(|problems| (None, problems), |done| (Some(done), Vec::new()));
+    let (mut done, stopped_by) = result.map_or_else(|problems| (None, problems), |done| (Some(done), Vec::new()));
+    let host = done.as_mut().and_then(|it| it.host.take()).filter(|_| units.is_empty());
     units.extend(translated_units(&project.request, done));
-
-    let (copied, mut texts) = plain_units(project, installation);
     units.extend(copied);
     texts = texts.into_iter().map(|(path, bytes)| (project.known_path(&path), bytes)).collect();
     let base = base(units.iter().map(|unit| project.known_path(&unit.path)));
-    let mut subject = Subject { base, units, stopped_by, texts };
+    let mut subject = Subject { base, units, stopped_by, texts, host };
     read_and_rename(&mut subject, project, installation);
     subject
 }
 
 /// A build may have run in a copy of the project, and only there are the files that it generates.
-fn read_and_rename(Subject { base, units, stopped_by, texts }: &mut Subject, project: &Project, ours: &Installation) {
+fn read_and_rename(subject: &mut Subject, project: &Project, ours: &Installation) {
+    let Subject { base, units, stopped_by, texts, .. } = subject;
     let mut take = |path: &mut PathBuf| {
         let known = project.known_path(path);
         if !texts.contains_key(&known) {
@@ -46,6 +48,7 @@ fn read_and_rename(Subject { base, units, stopped_by, texts }: &mut Subject, pro
     for Unit { path, translation, .. } in units {
         take(path);
         let Some(Translation { files, kernels, problems, warnings, .. }) = translation else { continue };
+        files.retain(|file| file.role != Role::SetUp);
         files.iter_mut().for_each(|file| take(&mut file.origin));
         diagnostics.extend(problems.iter_mut().chain(warnings));
         for kernel in kernels {
@@ -77,7 +80,7 @@ fn base(sources: impl Iterator<Item = PathBuf>) -> PathBuf {
 fn translated_units(request: &Request, done: Option<Translated>) -> Vec<Unit> {
     let jobs = request.jobs.iter().map(|job| (&job.source, Kind::Source));
     let all = jobs.chain(request.links.iter().map(|link| (&link.path, Kind::Link)));
-    let Translated { sources, jobs, links } = done.unwrap_or_default();
+    let Translated { sources, jobs, links, .. } = done.unwrap_or_default();
     let mut sources: Vec<_> = sources.into_iter().map(Some).collect();
     let mut translations = jobs.iter().chain(&links).map(|built| sources[built.source].take());
     let mut seen = BTreeSet::new();
@@ -112,6 +115,7 @@ fn set_aside_stoppers(project: &mut Project, installation: &Installation) -> Vec
             links: Vec::new(),
             variants: request.variants.clone(),
             keep_going: true,
+            opencl: None,
         };
         project::translate(&toolchain, &alone, &|_| {}).err()
     };

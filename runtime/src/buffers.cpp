@@ -1,0 +1,80 @@
+// The calls through which host code uses the runtime's allocations and streams as OpenCL's buffers and queues.
+#include "context.h"
+
+#include "clport/buffers.h"
+
+using namespace clport::runtime;
+
+namespace
+{
+
+// An entry may outlive its allocation, which the program can also free by its address.
+std::map<cl_mem, Address> &addresses()
+{
+    static auto &all = *new std::map<cl_mem, Address>;
+    return all;
+}
+
+// The stream of this thread's command that clport_status has yet to hear of.
+thread_local cudaStream_t pending_stream;
+thread_local bool has_pending = false;
+
+} // namespace
+
+cudaError_t clport_create_buffer(cl_mem *buffer, size_t bytes)
+{
+    return with_context([&](Context &context) {
+        require(buffer);
+        *buffer = nullptr;
+        if (!bytes)
+            return;
+        Allocation &allocation = context.memory.allocate(bytes, Owner::Program);
+        *buffer = context.memory.buffer_of(allocation);
+        addresses()[*buffer] = allocation.start;
+    });
+}
+
+void *clport_buffer_address(cl_mem buffer)
+{
+    Address address = 0;
+    if (buffer)
+        guarded([&] {
+            const auto found = addresses().find(buffer);
+            address = found == addresses().end() ? 0 : found->second;
+        });
+    return pointer_to(address);
+}
+
+cudaError_t clport_release_buffer(cl_mem buffer)
+{
+    void *address = clport_buffer_address(buffer);
+    const cudaError_t known = guarded([&] { require(!buffer || addresses().erase(buffer)); });
+    return known == cudaSuccess ? cudaFree(address) : known;
+}
+
+cl_command_queue clport_stream_queue(cudaStream_t stream)
+{
+    cl_command_queue queue = nullptr;
+    with_context([&](Context &context) { queue = context.streams.submit(context.streams.find(stream)); });
+    pending_stream = stream;
+    has_pending = queue != nullptr;
+    return queue;
+}
+
+cudaError_t clport_status(cl_int status)
+{
+    const bool had_pending = has_pending;
+    has_pending = false;
+    return with_context([&](Context &context) {
+        require(status != CL_INVALID_COMMAND_QUEUE, cudaErrorInvalidResourceHandle);
+        require(status != CL_INVALID_VALUE && status != CL_INVALID_MEM_OBJECT && status != CL_MEM_COPY_OVERLAP);
+        check_wait(status, "a copy");
+        if (!had_pending)
+            return;
+        // The command counts only now: another thread may have seen the stream idle since the queue was handed out.
+        Stream &stream = context.streams.find(pending_stream);
+        clFlush(context.streams.submit(stream));
+        if (context.streams.has_unread_log())
+            context.streams.finish(stream);
+    });
+}

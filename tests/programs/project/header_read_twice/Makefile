@@ -1,0 +1,4 @@
+NVCC ?= nvcc
+
+app: main.cu typed.cuh
+	$(NVCC) main.cu -o app

@@ -1,0 +1,2 @@
+__global__ void JOIN(size_, TYPE)(int *out) { *out += sizeof(TYPE); }
+KERNEL(tens_, 10 * sizeof(TYPE))
