@@ -125,7 +125,7 @@ fn delay_copies(program: &Program, function: &mut Function, call: &mut Expr, cho
             ExprKind::Bind(place) => (true, address(*place)),
             _ => (false, if is_lent { address(value) } else { value }),
         };
-        let kept = function.temporary("argument", &value.ty);
+        let kept = function.temporary("argument", object_type(&value));
         steps.push(kept.clone().assign(value));
         *argument = if is_lent && !is_bound { kept.dereference() } else { kept };
     }
@@ -134,8 +134,13 @@ fn delay_copies(program: &Program, function: &mut Function, call: &mut Expr, cho
 
 /// The address of a place, which may still be named by a reference.
 fn address(place: Expr) -> Expr {
-    let ty = if place.ty.is_reference() { place.ty.target() } else { &place.ty }.clone().pointer();
+    let ty = object_type(&place).clone().pointer();
     Expr::new(ExprKind::AddressOf(Box::new(place)), ty)
+}
+
+/// The type of what an expression names, which for a reference is its target's.
+fn object_type(expr: &Expr) -> &Type {
+    if expr.ty.is_reference() { expr.ty.target() } else { &expr.ty }
 }
 
 /// Whether a function writes only to its own variables and through its references, and takes no address.
