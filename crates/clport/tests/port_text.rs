@@ -47,6 +47,14 @@ __kernel void scale(__global const float *restrict in,   /* source */
 }
 
 #[test]
+fn a_variable_may_be_named_like_a_vector_component() {
+    assert_kernels(
+        "__global__ void pick(float4 v, float *out) { int x = 1, y = 2; out[x] = v.x * v.y + out[y]; }\n",
+        "__kernel void pick(float4 v, __global float *out) { int x = 1, y = 2; out[x] = v.x * v.y + out[y]; }\n",
+    );
+}
+
+#[test]
 fn macros_are_edited_where_they_are_defined() {
     let project = ported(&[(
         "app.cu",

@@ -149,8 +149,11 @@ impl Names {
         draft: &Printed,
         macros: &HashSet<String>,
     ) -> Vec<String> {
-        let mut used: HashSet<String> =
-            draft.words.iter().flat_map(|word| lex::words(&word.text)).map(Into::into).collect();
+        // No variable can hide the `x` of `vector.x`.
+        let is_member = |at: usize| at > 0 && matches!(&*draft.words[at - 1].text, "." | "->");
+        let words = draft.words.iter().enumerate();
+        let words = words.flat_map(|(at, word)| lex::words(&word.text).skip(usize::from(is_member(at))));
+        let mut used: HashSet<String> = words.map(Into::into).collect();
         for item in &draft.needs {
             used.insert(self.item(*item).into());
             if let Item::Enum(id) = *item {
