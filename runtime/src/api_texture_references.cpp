@@ -13,12 +13,13 @@ template <class Describe> cudaError_t bind_reference(const void *reference, cuda
     return with_context([&](Context &context) {
         require(reference, if_null);
         textures_of(context).table.recycle();
-        Textures &textures = textures_of(context);
-        textures.bindings.erase(reference);
+        textures_of(context).bindings.erase(reference);
         const Textures::Binding binding = describe();
+        prepare_image(context, binding.resource, bound_entry(context, reference, binding));
+        Textures &textures = textures_of(context);
         const TextureEntry entry = bound_entry(context, reference, binding);
         // A program that knows all its textures before its first launch is built once.
-        textures.table.expect(entry.traits);
+        textures.table.expect(entry.traits | textures.images.take(address_of(reference), entry));
         textures.bindings.emplace(reference, binding);
     });
 }
@@ -117,6 +118,7 @@ cudaError_t cudaUnbindTexture(const textureReference *reference)
     return with_context([&](Context &context) {
         require(reference, cudaErrorInvalidTexture);
         textures_of(context).bindings.erase(reference);
+        textures_of(context).images.release(address_of(reference));
     });
 }
 

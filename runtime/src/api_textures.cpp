@@ -10,8 +10,11 @@ namespace
 template <class Describe> cudaTextureObject_t add_object(Context &context, Textures::Object object, Describe describe)
 {
     textures_of(context).table.recycle();
+    prepare_image(context, object.resource, describe());
     Textures &textures = textures_of(context);
-    object.number = textures.table.add(describe());
+    TextureEntry entry = describe();
+    entry.traits |= textures.images.take(textures.table.next(), entry);
+    object.number = textures.table.add(entry);
     const cudaTextureObject_t handle = textures.table.handle_of(object.number);
     textures.objects.emplace(handle, object);
     return handle;
@@ -33,6 +36,7 @@ cudaError_t destroy_object(cudaTextureObject_t handle, bool is_surface)
         // CUDA lets a stale handle pass.
         if (found == textures.objects.end() || found->second.is_surface != is_surface)
             return;
+        textures.images.release(found->second.number);
         textures.table.remove(found->second.number);
         textures.objects.erase(found);
     });

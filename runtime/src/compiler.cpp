@@ -9,6 +9,7 @@
 // Without it the code is the same and any 64 bits can be passed, while the source still shows pointers.
 #include "compiler.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cache.h"
@@ -46,6 +47,29 @@ void insert_thread_bounds(std::string &ptx, const std::string &bounds)
             continue;
         ptx.insert(body, formatted(".maxntid %d, 1, 1\n", std::atoi(&bounds[space])));
     }
+}
+
+// Makes instructions of the comments that clport/images.clh leaves, and gives each kernel the images and samplers that
+// they name. Fails if one is in a function that has not been inlined, since that cannot see a kernel's parameters.
+bool add_images(std::string &ptx)
+{
+    const std::string opening = "/*clport ", closing = " clport*/", image = "[clport_image_";
+    for (size_t first = ptx.find(opening); first != NOWHERE; first = ptx.find(opening, first)) {
+        const size_t entry = ptx.rfind(".entry ", first), end = ptx.find("\n}\n", first);
+        if (entry == NOWHERE || ptx.find("\n}\n", entry) < first)
+            return false;
+        std::string kernel = ptx.substr(entry, end - entry), added;
+        for (const std::string &mark : {opening, closing})
+            for (size_t at = kernel.find(mark); at != NOWHERE; at = kernel.find(mark, at))
+                kernel.replace(at, mark.size(), mark.size(), ' ');
+        int last = 0;
+        for (size_t at = kernel.find(image); at != NOWHERE; at = kernel.find(image, at + 1))
+            last = std::max(last, std::atoi(&kernel[at + image.size()]));
+        for (int slot = 0; slot <= last; slot++)
+            added += formatted(",\n.param .texref clport_image_%d,\n.param .samplerref clport_sampler_%d", slot, slot);
+        ptx.replace(entry, end - entry, kernel.insert(kernel.find("\n)"), added));
+    }
+    return true;
 }
 
 std::string binary_of(cl_program program)
@@ -106,6 +130,12 @@ Built build(cl_context context, const Device &device, const Build &wanted)
         return built;
     std::string binary = binary_of(built.program);
     if (wanted.integer_pointers) {
+        if (!add_images(binary)) {
+            built = build_from_source(context, device, wanted.source, wanted.options + " -DCLPORT_NO_IMAGES");
+            if (!built.program)
+                return built;
+            binary = binary_of(built.program);
+        }
         erase_pointer_annotations(binary);
         erase_block_offsets(binary);
         insert_thread_bounds(binary, wanted.thread_bounds);
@@ -114,6 +144,16 @@ Built build(cl_context context, const Device &device, const Build &wanted)
     if (built.program && !binary.empty())
         cache_store(key, binary);
     return built;
+}
+
+unsigned image_parameters(cl_program program, const char *kernel)
+{
+    const std::string ptx = binary_of(program);
+    const size_t entry = ptx.find(formatted(".entry %s(", kernel)), end = ptx.find(')', entry);
+    unsigned count = 0;
+    for (size_t at = entry; (at = ptx.find("ref clport_", at)) < end; at++)
+        count++;
+    return count;
 }
 
 ClKernel create_kernel(cl_program program, const char *name)

@@ -27,6 +27,9 @@ Built build(cl_context context, const Device &device, const Build &wanted);
 Built build_from_source(cl_context context, const Device &device, const std::string &source,
                         const std::string &options);
 
+// How many parameters the build has added to a kernel's own, for clport/images.clh.
+unsigned image_parameters(cl_program program, const char *kernel);
+
 // Null if there is no such kernel.
 ClKernel create_kernel(cl_program program, const char *name);
 

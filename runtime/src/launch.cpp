@@ -249,6 +249,8 @@ private:
                 set(entry, i, &zero, sizeof zero);
             }
         }
+        if (textures_ && pointers_ == Pointers::Raw)
+            textures_->pass_images(entry.kernel, next_offset);
     }
 
     enum class As { Bytes, Svm, LocalSize };

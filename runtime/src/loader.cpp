@@ -214,6 +214,8 @@ Entry &direct_entry(Context &context, Kernel &kernel)
         refuse_stale(kernel, "the OpenCL source has no kernel of that name");
     cl_uint count = 0;
     check(clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
+    if (kernel.provide_textures && context.service.pointers() == Pointers::Raw)
+        count -= image_parameters(program.built, kernel.name);
     if (count != kernel.parameters.size())
         refuse_stale(kernel,
                      formatted("it has %u parameters, but the host code passes %zu", count, kernel.parameters.size()));

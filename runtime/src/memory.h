@@ -24,12 +24,28 @@ struct Arena {
 // What the process owns outlasts a reset of the device.
 enum class Owner { Program, Runtime, Process };
 
+struct Context;
+struct CopyCall;
+struct Stream;
+
+// A copy of an allocation in another form.
+class Follower
+{
+public:
+    virtual ~Follower() = default;
+    // This write to the allocation has just been put into the stream.
+    virtual void follow(Context &context, Stream &stream, const CopyCall &call) = 0;
+    // The allocation changes in a way that cannot be followed.
+    virtual void lose() = 0;
+};
+
 struct Allocation {
     Arena *arena;
     Address start;
     size_t bytes; // as asked for
     Owner owner;  // the program cannot free the runtime's
     ClBuffer buffer{};
+    std::shared_ptr<Follower> follower{};
 
     Place place(size_t offset = 0) const { return {arena->buffer, start - arena->base + offset, start + offset}; }
 };

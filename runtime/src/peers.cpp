@@ -53,6 +53,9 @@ void copy_between(Context *target, Context *source, const CopyCall &call)
     size_t width = call.width, height = call.height;
     if (width == call.to_pitch && width == call.from_pitch)
         width *= std::exchange(height, 1);
+    if (const Allocation *written = target ? target->memory.allocation_at(address_of(to)) : nullptr;
+        written && written->follower)
+        written->follower->lose();
     std::string bounce(smaller(width, BOUNCE_BYTES), '\0');
     for (size_t row = 0; row < height; row++, to += call.to_pitch, from += call.from_pitch)
         for (size_t done = 0; done < width; done += bounce.size()) {

@@ -44,6 +44,8 @@ struct TextureTraits {
 // What one launch gets of the textures and surfaces.
 struct LaunchTextures {
     virtual ~LaunchTextures() = default;
+    // Sets the parameters that compiler.cpp has added to the kernel's own `first` ones.
+    virtual void pass_images(cl_kernel kernel, cl_uint first) = 0;
     // These are called around the kernel's enqueueing.
     virtual void before(cl_command_queue) {}
     virtual void after() {}

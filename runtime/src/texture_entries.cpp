@@ -226,7 +226,9 @@ TextureEntry texture_entry(Context &context, const cudaResourceDesc &resource, c
 TextureEntry surface_entry(const cudaResourceDesc &resource)
 {
     require(resource.resType == cudaResourceTypeArray);
-    return array_entry(find_array(resource.res.array.array));
+    const Array &array = find_array(resource.res.array.array);
+    forbid_image(array);
+    return array_entry(array);
 }
 
 } // namespace clport::runtime

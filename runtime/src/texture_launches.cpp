@@ -30,15 +30,18 @@ cudaTextureDesc sampling_of(const textureReference &reference)
 cl_uint reference_entry(Context &context, Textures &textures, const void *reference)
 {
     const auto found = textures.bindings.find(reference);
-    if (found == textures.bindings.end())
-        return 0;
     try {
-        return textures.table.shared(bound_entry(context, reference, found->second));
+        if (found != textures.bindings.end()) {
+            TextureEntry entry = bound_entry(context, reference, found->second);
+            entry.traits |= textures.images.take(address_of(reference), entry);
+            return textures.table.shared(entry);
+        }
     } catch (const Failure &failure) {
         if (failure.error != cudaErrorInvalidResourceHandle)
             throw;
-        return 0;
     }
+    textures.table.expect_zeros();
+    return 0;
 }
 
 class SharedTable : public LaunchTextures
@@ -46,6 +49,9 @@ class SharedTable : public LaunchTextures
 public:
     SharedTable(Context &context, const Kernel &kernel) : context_(context), textures_(textures_of(context))
     {
+        for (const Address owner : textures_.images.release_lost())
+            if (owner < textures_.table.size())
+                textures_.table.drop_image(owner);
         for (const Parameter &parameter : kernel.parameters)
             handles.push_back(
                 parameter.kind == CLPORT_PARAMETER_REFERENCE
@@ -53,8 +59,10 @@ public:
                     : 0);
         table = textures_.table.address();
         traits = textures_.table.traits();
-        common_traits = ~(TextureEntry::Srgb | TextureEntry::Mipmaps | TextureEntry::Seamless);
+        common_traits = (TextureEntry::Seamless - 1) & ~(TextureEntry::Srgb | TextureEntry::Mipmaps);
     }
+
+    void pass_images(cl_kernel kernel, cl_uint first) override { textures_.images.pass(kernel, first); }
 
 protected:
     Context &context_;

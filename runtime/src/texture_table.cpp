@@ -17,7 +17,7 @@ void TextureTable::grow()
 {
     const size_t bytes = storage_ ? 2 * storage_->bytes : 16 * KB;
     Allocation &larger = context_.memory.allocate(bytes, Owner::Runtime);
-    storage_ = &larger;
+    storage_ = tables_.emplace_back(&larger);
     entries_[0].data = larger.start + offsetof(TextureEntry, border);
     context_.service.write(larger.place(), entries_.data(), entries_.size() * sizeof(TextureEntry));
 }
@@ -48,7 +48,20 @@ cl_uint TextureTable::add(const TextureEntry &entry)
     unused_.pop_back();
     if (entry.data)
         expect(entry.traits);
+    else
+        expect_zeros();
     return number;
+}
+
+// Handles may point into an earlier table. A kernel in flight is right whether it sees the change or not.
+void TextureTable::drop_image(cl_uint number)
+{
+    cl_uint &traits = entries_[number].traits;
+    expect(traits &= ~TextureEntry::Image);
+    const size_t offset = number * sizeof(TextureEntry) + offsetof(TextureEntry, traits);
+    for (const Allocation *table : tables_)
+        if (offset < table->bytes)
+            context_.service.write(table->place(offset), &traits, sizeof traits);
 }
 
 void TextureTable::remove(cl_uint number) { removed_.push_back(number); }

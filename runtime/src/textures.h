@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "arrays.h"
 #include "program.h"
+#include "texture_images.h"
 
 namespace clport::runtime
 {
@@ -28,7 +28,9 @@ struct TextureEntry {
         Mipmaps = 1 << 21,
         LinearMipmaps = 1 << 22,
         Volume = 1 << 23,
-        Seamless = 1 << 24
+        Seamless = 1 << 24,
+        Image = 1 << 25,
+        FirstSlot = 1 << 26
     };
 
     cl_ulong data;
@@ -47,26 +49,32 @@ TextureEntry texture_entry(Context &context, const cudaResourceDesc &resource, c
                            const cudaResourceViewDesc *view);
 TextureEntry surface_entry(const cudaResourceDesc &resource);
 
-// The table of one device. An entry never changes while a kernel may read it.
+// The table of one device. An entry never changes while a kernel may read it, except to lose its image.
 class TextureTable
 {
 public:
     explicit TextureTable(Context &context);
 
+    // The number that the next entry will get.
+    cl_uint next() const { return unused_.empty() ? entries_.size() : unused_.back(); }
     cl_uint add(const TextureEntry &entry);
     void remove(cl_uint number);
+    void drop_image(cl_uint number);
     // An entry that equals this one, for launches until the next recycle().
     cl_uint shared(const TextureEntry &entry);
     // Waits for the device if that lets many entries be used again. Any state may have changed afterwards.
     void recycle();
 
+    size_t size() const { return entries_.size(); }
     Address address() const { return storage_->start; }
     cl_ulong handle_of(cl_uint number) const;
     const TextureEntry &operator[](size_t number) const { return entries_[number]; }
 
     // Takes note that kernels will meet these traits.
     void expect(cl_uint traits);
-    TextureTraits traits() const { return traits_; }
+    // Takes note that kernels will meet the first entry, which reads as zeros by any traits but an image's.
+    void expect_zeros() { has_zeros_ = true; }
+    TextureTraits traits() const { return {traits_.some, traits_.all & ~(has_zeros_ * TextureEntry::Image)}; }
 
 private:
     void grow();
@@ -75,12 +83,14 @@ private:
     std::vector<TextureEntry> entries_;
     std::map<TextureEntry, cl_uint> shared_;
     std::vector<cl_uint> unused_, removed_;
-    Allocation *storage_ = nullptr;
+    std::vector<Allocation *> tables_;
+    Allocation *storage_ = nullptr; // the last of those
     TextureTraits traits_{0, 0};
+    bool has_zeros_ = false;
 };
 
 struct Textures {
-    explicit Textures(Context &context) : resets(context.resets), table(context) {}
+    explicit Textures(Context &context) : resets(context.resets), table(context), images(context) {}
 
     struct Object {
         bool is_surface;
@@ -98,6 +108,7 @@ struct Textures {
 
     const unsigned resets;
     TextureTable table;
+    ImageSlots images;
     std::map<cudaTextureObject_t, Object> objects;
     std::map<const void *, Binding> bindings; // by the reference's host address
 };

@@ -178,6 +178,16 @@ void copy(Context &context, const End &to, const End &from, Shape shape, Stream 
     });
 }
 
+void tell_follower(Context &context, Stream &stream, const CopyCall &call, Timing timing)
+{
+    const Allocation *written = context.memory.allocation_at(address_of(call.to));
+    if (!written || !written->follower)
+        return;
+    written->follower->follow(context, stream, call);
+    if (timing == Timing::Synchronous && !context.streams.orders_all(stream))
+        context.streams.finish(stream);
+}
+
 // The context whose device holds this memory, or null for the host's.
 Context *holder_of(const void *pointer, size_t pitch, Shape shape)
 {
@@ -301,6 +311,8 @@ void perform(Context &context, Stream &stream, const CopyCall &call, Timing timi
     if (shape.width == to.pitch && shape.width == from.pitch)
         shape = {shape.width * shape.height, 1};
     copy(context, to, from, shape, stream, timing);
+    if (to.on_device())
+        tell_follower(context, stream, call, timing);
     // The host may look at managed memory as soon as a synchronous call returns.
     if (timing == Timing::Synchronous && (to.managed || from.managed))
         context.streams.finish(stream);
