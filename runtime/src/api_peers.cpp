@@ -29,7 +29,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags)
     return with_context([&](Context &context) {
         const bool can = can_access(current_ordinal(), peer);
         require(!flags);
-        require(can, slot_of(peer) == context.slot ? cudaErrorInvalidDevice : cudaErrorPeerAccessUnsupported);
+        require(can, cudaErrorPeerAccessUnsupported);
         require(context.peers.insert(slot_of(peer)).second, cudaErrorPeerAccessAlreadyEnabled);
     });
 }
