@@ -1,6 +1,6 @@
 # The chores of clport. Those that need system packages install what is missing, and say so first.
 #
-#   make                     build target/release/clport, clport-nvcc and cu2cl-tool
+#   make                     build target/release/clport and the other commands
 #   make demo                build, and run a bundled example
 #   make install PREFIX=DIR  install, with the programs in DIR/bin
 #   make dist                write a release archive to dist/
@@ -18,7 +18,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 RELEASE := clport-$(VERSION)-$(shell uname -m)-linux
 STAGE := $(TARGET)/stage/$(RELEASE)
 
-C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest -type f | grep -E '\.(c|cpp|h|cl|clh|cu)$$')
+C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest -type f | grep -E '\.(c|cpp|h|cl|clh|cu|cuh)$$')
 
 .PHONY: build demo stage install dist test-setup lint test test-sanitize test-soak test-full format docs
 .NOTPARALLEL:

@@ -36,6 +36,7 @@ fn build() -> Result {
     let embeds = outlives_target && !is_dist;
 
     let mut watched = vec!["exporter", "runtime/src", "runtime/include", "runtime/tools", "crates/clport/parts"];
+    watched.extend(["runtime/kernels", "runtime/java"]);
     if embeds {
         watched.extend(["runtime/opencl", "runtime/cmake"]);
     }
@@ -101,7 +102,8 @@ fn make(parts: &Path) -> Result {
     // The lock keeps apart the builds of two profiles, which cargo lets run at once.
     let mut make = Command::new("flock");
     make.args(["lock", "make", "--silent", "--keep-going", "--file=parts/parts.mk"])
-        .arg(format!("--jobs={}", env::var("NUM_JOBS")?));
+        .arg(format!("--jobs={}", env::var("NUM_JOBS")?))
+        .arg(format!("VERSION={}", env::var("CARGO_PKG_VERSION")?));
     run(make.current_dir(parts).env_remove("MAKEFLAGS").env_remove("MFLAGS"))
         .map_err(|complaint| format!("clport's C++ did not build:\n\n{complaint}"))?;
     for line in String::from_utf8_lossy(&fs::read(parts.join("warnings"))?).lines() {

@@ -484,6 +484,42 @@ inline std::string opencl_sub_group_options(const char *source, const std::strin
     return found;
 }
 
+// With CLPORT_BINARIES=DIR, a program is loaded from DIR/NAME-HASH.bin. If that is missing, its whole source is written
+// to DIR/NAME-HASH.cl for a compiler to make it from.
+inline cl_program opencl_create_program(const std::string &name, const std::string &source, const std::string &options)
+{
+    const char *folder = getenv("CLPORT_BINARIES"), *start = source.c_str();
+    if (folder && *folder) {
+        const std::string text = "// clport binary 1, options: " + options + "\n" + source;
+        unsigned long long hash = 0xcbf29ce484222325;
+        for (unsigned char byte : text)
+            hash = (hash ^ byte) * 0x100000001b3;
+        char part[4096];
+        snprintf(part, sizeof part, "%s/%s-%016llx", folder, name.substr(0, name.find('.')).c_str(), hash);
+        const std::string stem = part;
+        if (FILE *file = fopen((stem + ".bin").c_str(), "rb")) {
+            std::vector<unsigned char> binary;
+            while (size_t count = fread(part, 1, sizeof part, file))
+                binary.insert(binary.end(), part, part + count);
+            fclose(file);
+            const cl_device_id device = opencl_device();
+            const unsigned char *data = binary.data();
+            const size_t bytes = binary.size();
+            cl_int status;
+            cl_program made = clCreateProgramWithBinary(opencl_context(), 1, &device, &bytes, &data, NULL, &status);
+            opencl_require(status, ("load " + stem + ".bin on this device").c_str());
+            return made;
+        }
+        FILE *file = fopen((stem + ".cl").c_str(), "wb");
+        if (file && (fputs(text.c_str(), file) >= 0) & (fclose(file) == 0))
+            fprintf(stderr, "%s.bin is missing, so the driver builds the source. Make it from %s.cl.\n", stem.c_str(),
+                    stem.c_str());
+        else
+            perror((stem + ".cl").c_str());
+    }
+    return clCreateProgramWithSource(opencl_context(), 1, &start, NULL, NULL);
+}
+
 // One .cl file, with the kernels and variables that the table at the end of its host file lists.
 struct opencl_program {
     struct Kernel {
@@ -565,8 +601,7 @@ struct opencl_program {
 #ifdef CLPORT_BUILD_OPTIONS
         options += " " CLPORT_BUILD_OPTIONS;
 #endif
-        const char *texts[] = {preface.c_str(), source};
-        built = clCreateProgramWithSource(opencl_context(), 2, texts, NULL, NULL);
+        built = opencl_create_program(name, preface + source, options);
         if (clBuildProgram(built, 1, &device, options.c_str(), NULL, NULL) != CL_SUCCESS) {
             size_t bytes = 0;
             clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);

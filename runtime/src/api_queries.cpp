@@ -216,7 +216,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
         found.sharedSizeBytes = kernel.static_shared;
         found.localSizeBytes = kernel_info<cl_ulong>(context, kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
         for (const Parameter &parameter : kernel.parameters)
-            if (parameter.kind == CLPORT_PARAMETER_CONSTANT)
+            if (parameter.kind == CLPORT_PARAMETER_CONSTANT && parameter.variable)
                 found.constSizeBytes += parameter.variable->bytes;
         // OpenCL does not tell, and programs divide by it. This many lets the largest number of threads be resident.
         found.numRegs = 32;

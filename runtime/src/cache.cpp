@@ -25,15 +25,6 @@ constexpr size_t HASH_DIGITS = 16;
 constexpr char TEMPORARY[] = "writing-XXXXXX";
 constexpr double DEFAULT_MEGABYTES = 512;
 
-// 64-bit FNV-1a.
-std::string hash_of(const std::string &bytes)
-{
-    unsigned long long hash = 0xcbf29ce484222325;
-    for (unsigned char byte : bytes)
-        hash = (hash ^ byte) * 0x100000001b3;
-    return formatted("%016llx", hash);
-}
-
 // Empty when there is to be no cache.
 std::string directory()
 {
@@ -109,6 +100,15 @@ void evict(const std::string &folder)
 }
 
 } // namespace
+
+// 64-bit FNV-1a.
+std::string hash_of(const std::string &bytes)
+{
+    unsigned long long hash = 0xcbf29ce484222325;
+    for (unsigned char byte : bytes)
+        hash = (hash ^ byte) * 0x100000001b3;
+    return formatted("%016llx", hash);
+}
 
 std::string cache_load(const std::string &key)
 {

@@ -7,6 +7,9 @@
 namespace clport::runtime
 {
 
+// In 16 hexadecimal digits.
+std::string hash_of(const std::string &bytes);
+
 // Returns what was stored under `key`, or an empty string.
 std::string cache_load(const std::string &key);
 void cache_store(const std::string &key, const std::string &value);

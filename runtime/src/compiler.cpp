@@ -53,7 +53,8 @@ void insert_thread_bounds(std::string &ptx, const std::string &bounds)
 // they name. Fails if one is in a function that has not been inlined, since that cannot see a kernel's parameters.
 bool add_images(std::string &ptx)
 {
-    const std::string opening = "/*clport ", closing = " clport*/", image = "[clport_image_";
+    const std::string opening = "/*clport ", closing = " clport*/", image = "clport_image_",
+                      sampler = "clport_sampler_";
     for (size_t first = ptx.find(opening); first != NOWHERE; first = ptx.find(opening, first)) {
         const size_t entry = ptx.rfind(".entry ", first), end = ptx.find("\n}\n", first);
         if (entry == NOWHERE || ptx.find("\n}\n", entry) < first)
@@ -62,26 +63,20 @@ bool add_images(std::string &ptx)
         for (const std::string &mark : {opening, closing})
             for (size_t at = kernel.find(mark); at != NOWHERE; at = kernel.find(mark, at))
                 kernel.replace(at, mark.size(), mark.size(), ' ');
+        // The driver binds these by their names, which must differ from kernel to kernel.
+        const std::string name = kernel.substr(0, kernel.find('(')).substr(sizeof ".entry");
         int last = 0;
-        for (size_t at = kernel.find(image); at != NOWHERE; at = kernel.find(image, at + 1))
-            last = std::max(last, std::atoi(&kernel[at + image.size()]));
+        for (const std::string &slot : {image, sampler})
+            for (size_t at = kernel.find(slot); at != NOWHERE; at = kernel.find(slot, at + name.size() + 2)) {
+                last = std::max(last, std::atoi(&kernel[at + slot.size()]));
+                kernel.insert(at, name + "_");
+            }
         for (int slot = 0; slot <= last; slot++)
-            added += formatted(",\n.param .texref clport_image_%d,\n.param .samplerref clport_sampler_%d", slot, slot);
+            added += formatted(",\n.param .texref %s_%s%d,\n.param .samplerref %s_%s%d", name.c_str(), image.c_str(),
+                               slot, name.c_str(), sampler.c_str(), slot);
         ptx.replace(entry, end - entry, kernel.insert(kernel.find("\n)"), added));
     }
     return true;
-}
-
-std::string binary_of(cl_program program)
-{
-    size_t bytes = 0;
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) != CL_SUCCESS)
-        return {};
-    std::string binary(bytes, '\0');
-    char *data = binary.data();
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, &data, nullptr) != CL_SUCCESS)
-        return {};
-    return binary;
 }
 
 Built finish(cl_program created, cl_int status, const Device &device, const std::string &options)
@@ -107,7 +102,19 @@ Built build_from_binary(cl_context context, const Device &device, const std::str
 
 } // namespace
 
-Built build_from_source(cl_context context, const Device &device, const std::string &source, const std::string &options)
+std::string binary_of(cl_program program)
+{
+    size_t bytes = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, nullptr) != CL_SUCCESS)
+        return {};
+    std::string binary(bytes, '\0');
+    char *data = binary.data();
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, &data, nullptr) != CL_SUCCESS)
+        return {};
+    return binary;
+}
+
+Built compile_source(cl_context context, const Device &device, const std::string &source, const std::string &options)
 {
     const char *text = source.c_str();
     cl_int status;
@@ -115,11 +122,23 @@ Built build_from_source(cl_context context, const Device &device, const std::str
     return finish(program, status, device, options);
 }
 
+Built build_from_source(cl_context context, const Device &device, const std::string &source, const std::string &options)
+{
+    const Prebuilt prebuilt = binaries_folder() ? find_prebuilt(source, options) : Prebuilt{};
+    if (!prebuilt.binary)
+        return compile_source(context, device, source, options);
+    Built built = build_from_binary(context, device, *prebuilt.binary, options);
+    if (!built.program)
+        built.log = formatted("%s is no binary for this device. Make it again, or delete it. %s", prebuilt.path.c_str(),
+                              built.log.c_str());
+    return built;
+}
+
 Built build(cl_context context, const Device &device, const Build &wanted)
 {
     const std::string key = formatted("program 2\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
                                       wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
-    if (const std::string cached = cache_load(key); !cached.empty()) {
+    if (const std::string cached = binaries_folder() ? "" : cache_load(key); !cached.empty()) {
         Built built = build_from_binary(context, device, cached, wanted.options);
         if (built.program)
             return built;
@@ -141,7 +160,7 @@ Built build(cl_context context, const Device &device, const Build &wanted)
         insert_thread_bounds(binary, wanted.thread_bounds);
         built = build_from_binary(context, device, binary, wanted.options);
     }
-    if (built.program && !binary.empty())
+    if (built.program && !binary.empty() && !binaries_folder())
         cache_store(key, binary);
     return built;
 }
@@ -151,7 +170,7 @@ unsigned image_parameters(cl_program program, const char *kernel)
     const std::string ptx = binary_of(program);
     const size_t entry = ptx.find(formatted(".entry %s(", kernel)), end = ptx.find(')', entry);
     unsigned count = 0;
-    for (size_t at = entry; (at = ptx.find("ref clport_", at)) < end; at++)
+    for (size_t at = entry; (at = ptx.find("ref ", at)) < end; at++)
         count++;
     return count;
 }

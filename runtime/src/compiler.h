@@ -2,6 +2,8 @@
 #ifndef CLPORT_COMPILER_H
 #define CLPORT_COMPILER_H
 
+#include <optional>
+
 #include "device.h"
 
 namespace clport::runtime
@@ -27,11 +29,29 @@ Built build(cl_context context, const Device &device, const Build &wanted);
 Built build_from_source(cl_context context, const Device &device, const std::string &source,
                         const std::string &options);
 
+// The same without a look at CLPORT_BINARIES.
+Built compile_source(cl_context context, const Device &device, const std::string &source, const std::string &options);
+
+// Empty if the driver gives none.
+std::string binary_of(cl_program program);
+
 // How many parameters the build has added to a kernel's own, for clport/images.clh.
 unsigned image_parameters(cl_program program, const char *kernel);
 
 // Null if there is no such kernel.
 ClKernel create_kernel(cl_program program, const char *name);
+
+// binaries.cpp
+// CLPORT_BINARIES, or null.
+const char *binaries_folder();
+
+struct Prebuilt {
+    std::string path;
+    std::optional<std::string> binary;
+};
+Prebuilt find_prebuilt(const std::string &source, const std::string &options);
+// Those that find_prebuilt has put in the first line of a source, or none.
+std::string options_named_in(const std::string &text);
 
 } // namespace clport::runtime
 

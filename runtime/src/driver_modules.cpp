@@ -297,6 +297,16 @@ CUresult cuModuleGetGlobal(CUdeviceptr *pointer, size_t *bytes, CUmodule module,
     });
 }
 
+int clport_bind_in_module(void *module, const char *symbol, unsigned long long object)
+{
+    return in_context([&] {
+        const Locked locked;
+        const auto &variables = entry_for(static_cast<CUmodule>(module), loaded().modules)->variables;
+        expect(variables.count(symbol) && variables.at(symbol).bytes == sizeof object, CUDA_ERROR_NOT_FOUND);
+        std::memcpy(pointer_to(variables.at(symbol).start), &object, sizeof object);
+    });
+}
+
 CUresult cuLinkCreate(unsigned int count, CUjit_option *options, void **values, CUlinkState *link)
 {
     return in_context([&] {

@@ -182,6 +182,21 @@ private:
             context_.memory.lend_all(stream_.queue);
     }
 
+    // A hand-written kernel may have a __constant parameter that is no variable, and takes an argument.
+    cl_mem constant_buffer(size_t index) const
+    {
+        if (const Variable *variable = kernel_.parameters[index].variable)
+            return context_.memory.buffer_of(*variable->storage);
+        const Address address = address_for(index);
+        Allocation *allocation = context_.memory.allocation_at(address);
+        if (address && (!allocation || allocation->start != address))
+            fail(
+                cudaErrorInvalidValue,
+                "kernel `%s` cannot run: its argument %zu is __constant, and must be the start of a device allocation.",
+                kernel_.name, index + 1);
+        return allocation ? context_.memory.buffer_of(*allocation) : nullptr;
+    }
+
     Target target_for(size_t index) const
     {
         const Address address = address_for(index);
@@ -241,7 +256,7 @@ private:
             } else if (parameter.kind == CLPORT_PARAMETER_REFERENCE) {
                 set(entry, i, &textures_->handles[i], sizeof(cl_ulong));
             } else if (parameter.kind == CLPORT_PARAMETER_CONSTANT) {
-                const cl_mem buffer = context_.memory.buffer_of(*parameter.variable->storage);
+                const cl_mem buffer = constant_buffer(i);
                 set(entry, i, &buffer, sizeof buffer);
             } else if (parameter.kind == CLPORT_PARAMETER_SHARED && local_bytes) {
                 set(entry, i, &local_bytes, sizeof local_bytes, As::LocalSize);

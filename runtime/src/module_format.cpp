@@ -31,8 +31,11 @@ const Words<clport_program_flag> FLAG_WORDS = {{"fast_math", CLPORT_PROGRAM_FAST
                                                {"needs_double", CLPORT_PROGRAM_NEEDS_DOUBLE},
                                                {"needs_generic", CLPORT_PROGRAM_NEEDS_GENERIC},
                                                {"has_warps", CLPORT_PROGRAM_HAS_WARPS}};
-const Words<clport_parameter_kind> ARGUMENT_WORDS = {
-    {"value", CLPORT_PARAMETER_VALUE}, {"pointer", CLPORT_PARAMETER_POINTER}, {"spilled", CLPORT_PARAMETER_SPILLED}};
+const Words<clport_parameter_kind> ARGUMENT_WORDS = {{"value", CLPORT_PARAMETER_VALUE},
+                                                     {"pointer", CLPORT_PARAMETER_POINTER},
+                                                     {"spilled", CLPORT_PARAMETER_SPILLED},
+                                                     {"constant", CLPORT_PARAMETER_CONSTANT},
+                                                     {"local", CLPORT_PARAMETER_SHARED}};
 const Words<clport_parameter_kind> HIDDEN_WORDS = {{"constant", CLPORT_PARAMETER_CONSTANT},
                                                    {"global", CLPORT_PARAMETER_GLOBAL},
                                                    {"reference", CLPORT_PARAMETER_REFERENCE},
@@ -213,8 +216,10 @@ private:
     {
         if (record == "argument") {
             const ModuleParameter added = {one_of(ARGUMENT_WORDS), number(), number(), ""};
-            sound(added.bytes && added.alignment && (added.kind != CLPORT_PARAMETER_POINTER || added.bytes == 8) &&
-                  (kernel.parameters.empty() || kernel.parameters.back().bytes) && !kernel.symbol.empty());
+            sound(
+                added.bytes && added.alignment &&
+                (added.kind == CLPORT_PARAMETER_VALUE || added.kind == CLPORT_PARAMETER_SPILLED || added.bytes == 8) &&
+                (kernel.parameters.empty() || kernel.parameters.back().bytes) && !kernel.symbol.empty());
             kernel.parameters.push_back(added);
         } else if (record == "hidden") {
             const ModuleParameter added = {one_of(HIDDEN_WORDS), 0, 0, word()};

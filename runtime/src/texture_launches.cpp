@@ -53,10 +53,7 @@ public:
             if (owner < textures_.table.size())
                 textures_.table.drop_image(owner);
         for (const Parameter &parameter : kernel.parameters)
-            handles.push_back(
-                parameter.kind == CLPORT_PARAMETER_REFERENCE
-                    ? textures_.table.handle_of(reference_entry(context, textures_, parameter.variable->shadow))
-                    : 0);
+            handles.push_back(parameter.kind == CLPORT_PARAMETER_REFERENCE ? handle_for(*parameter.variable) : 0);
         table = textures_.table.address();
         traits = textures_.table.traits();
         common_traits = (TextureEntry::Seamless - 1) & ~(TextureEntry::Srgb | TextureEntry::Mipmaps);
@@ -65,6 +62,17 @@ public:
     void pass_images(cl_kernel kernel, cl_uint first) override { textures_.images.pass(kernel, first); }
 
 protected:
+    // In a module a reference holds no settings, but the handle of an object.
+    cl_ulong handle_for(const Variable &reference)
+    {
+        cl_ulong handle = 0;
+        if (reference.bytes == sizeof handle && reference.shadow)
+            std::memcpy(&handle, reference.shadow, sizeof handle);
+        return textures_.objects.count(handle)
+                   ? handle
+                   : textures_.table.handle_of(reference_entry(context_, textures_, reference.shadow));
+    }
+
     Context &context_;
     Textures &textures_;
 };

@@ -175,7 +175,7 @@ std::vector<Given> pointers_given(Context &context, const Kernel &kernel, void *
     std::vector<Given> found;
     for (size_t i = 0; i < kernel.parameters.size(); i++) {
         const Parameter &parameter = kernel.parameters[i];
-        if (parameter.kind == CLPORT_PARAMETER_GLOBAL || parameter.kind == CLPORT_PARAMETER_CONSTANT)
+        if (parameter.variable && parameter.kind != CLPORT_PARAMETER_REFERENCE)
             found.push_back({parameter.variable->name, parameter.variable->storage->start});
         const bool is_pointer = parameter.kind == CLPORT_PARAMETER_POINTER;
         for (size_t at = 0; at + sizeof(Address) <= parameter.bytes; at += sizeof(Address)) {

@@ -17,8 +17,8 @@ RUNTIME_FLAGS := -std=c++17 -Iruntime/include -O2 -fPIC -pthread
 objects_of = $(patsubst %.cpp,objects/%.o,$(sort $(wildcard $1)))
 EXPORTER_OBJECTS := $(call objects_of,exporter/*.cpp)
 RUNTIME_OBJECTS := $(call objects_of,runtime/src/*.cpp)
-DEVICES_OBJECTS := $(call objects_of,runtime/tools/devices.cpp)
-OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(DEVICES_OBJECTS) objects/toolkit/share.o
+TOOL_OBJECTS := $(call objects_of,runtime/tools/*.cpp)
+OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(TOOL_OBJECTS) objects/toolkit/share.o
 
 PRIVATE := root/lib/clport
 LIBRARY := root/lib/libclport_runtime.a
@@ -27,9 +27,9 @@ LIBRARY := root/lib/libclport_runtime.a
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-all: $(PRIVATE)/clport-exporter $(LIBRARY) $(PRIVATE)/clport-devices $(PRIVATE)/clang/include/stddef.h links \
-     $(PRIVATE)/libclport_cudart.a $(PRIVATE)/libcudart.so
-	@cat /dev/null $(OBJECTS:.o=.warnings) >warnings
+all: $(PRIVATE)/clport-exporter $(LIBRARY) $(PRIVATE)/clport-devices $(PRIVATE)/clport-oclcc \
+     $(PRIVATE)/clang/include/stddef.h links $(PRIVATE)/libclport_cudart.a $(PRIVATE)/libcudart.so kernel-libraries
+	@cat /dev/null $(OBJECTS:.o=.warnings) $(JAVA_WARNINGS) >warnings
 
 # A record changes only when its text does, so what depends on it is remade after a change of flags or of the file list.
 record = @mkdir -p $(@D); echo '$1' | cmp -s - $@ || echo '$1' >$@
@@ -86,7 +86,7 @@ $(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
 $(PRIVATE)/libcudart.so: parts/cuda-libraries records/runtime-flags
 	CXX='$(CXX)' sh $< root
 
-$(PRIVATE)/clport-devices: $(DEVICES_OBJECTS) $(LIBRARY)
+$(PRIVATE)/clport-devices $(PRIVATE)/clport-oclcc: $(PRIVATE)/clport-%: objects/runtime/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CXX) $^ -o $@ -s -lOpenCL -pthread -ldl
 
@@ -119,5 +119,7 @@ links:
 	@for part in src opencl cmake; do \
 	    test -L root/share/clport/$$part || ln -s ../../../runtime/$$part root/share/clport/$$part; \
 	done
+
+include parts/kernels.mk
 
 -include $(OBJECTS:.o=.d)

@@ -4,7 +4,8 @@
 //! include/                    the CUDA headers
 //! lib/libclport_runtime.a
 //! lib/, lib64/                libcudart.so and the other names that builds link with
-//! lib/clport/                 clport-exporter, clport-devices, Clang's headers, and the runtime behind those names
+//! lib/                        the libraries and the jar for calling kernels
+//! lib/clport/                 clport-exporter and other tools, Clang's headers, and the runtime behind those names
 //! share/clport/               the runtime's source, OpenCL library and CMake files
 //! ```
 
@@ -110,8 +111,13 @@ impl Installation {
         })
     }
 
-    pub fn devices_program(&self) -> PathBuf {
-        self.root.join("lib/clport/clport-devices")
+    pub fn tool(&self, name: &str) -> PathBuf {
+        self.root.join("lib/clport").join(name)
+    }
+
+    /// It is missing if there was no JDK to build it.
+    pub fn jar(&self) -> PathBuf {
+        self.root.join("lib/clport.jar")
     }
 }
 

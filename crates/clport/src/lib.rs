@@ -1,5 +1,7 @@
-//! The front doors of clport: the commands `clport`, `clport-nvcc` and `cu2cl-tool`. No other crate prints.
+//! The front doors of clport: the commands `clport` and `clport-nvcc`, and those that stand in for CU2CL's and
+//! Swan's. No other crate prints.
 
+mod callable;
 mod commands;
 mod cu2cl;
 mod failure;
@@ -10,6 +12,7 @@ mod nvcc;
 mod progress;
 mod project;
 mod render;
+mod swan;
 mod translation;
 
 use clap::Parser;
@@ -36,6 +39,14 @@ pub fn nvcc_main() -> ExitCode {
 
 pub fn cu2cl_main() -> ExitCode {
     finish(cu2cl::main)
+}
+
+pub fn swan_main() -> ExitCode {
+    finish(swan::main)
+}
+
+pub fn oclcc_main() -> ExitCode {
+    finish(swan::oclcc_main)
 }
 
 fn finish(command: impl FnOnce() -> Outcome + UnwindSafe) -> ExitCode {

@@ -43,7 +43,7 @@ pub fn shown(result: Result<Translated, Vec<Diagnostic>>) -> Outcome<Translated>
 }
 
 /// Sources that share a header would each report it. Gives the count of errors, in words.
-fn show_once<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+pub fn show_once<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
     let mut shown = BTreeSet::new();
     diagnostics.into_iter().filter(|diagnostic| shown.insert(*diagnostic)).for_each(render::diagnostic);
     let errors = shown.into_iter().filter(|diagnostic: &&Diagnostic| diagnostic.is_error()).count();

@@ -132,6 +132,15 @@ catalog! {
             that reaches it does nothing but report an error. The program's other kernels are not affected.",
         example: Some("__global__ void where(unsigned *out) { asm(\"mov.u32 %0, %%smid;\" : \"=r\"(out[0])); }\n"),
     }
+    Binding = "C0501" Error {
+        title: "C or Java cannot call a kernel as it is declared",
+        help: "pass numbers, pointers and plain structs, perhaps to a small kernel that builds the rest, and give each kernel and variable a name of its own",
+        explanation: "`clport kernels` writes each parameter's type out in C or Java. Neither has references, pointers to \
+            device functions, or objects with virtual functions or copy constructors, and neither promises a layout for \
+            bit-fields. Java has no unions, and the library has no OpenCL images or samplers. A pointer to any of these \
+            is fine.",
+        example: None,
+    }
     Internal = "C0901" Error {
         title: "clport made a mistake",
         help: "please report this with the source file; writing the named function differently may get round it",

@@ -75,7 +75,7 @@ impl Task<'_> {
         };
         let linkable = options.module.then(|| parse_relocatable(toolchain, source, options)).transpose()?;
         let exports = linkable.map(|(linkable, _)| Exports::new(&unit, &linkable));
-        let mut draft = self.draft(unit, host_side, exports, &[]);
+        let mut draft = self.draft(unit, host_side, exports.as_ref(), &[]);
         draft.carried = packed.map(|packed| linking::pack(packed, self.part, options));
         draft.problems.extend(problems);
         draft.settle(self.keep_going)
@@ -122,7 +122,7 @@ impl Task<'_> {
     }
 
     /// `flaws` are the places of the parser's errors.
-    fn draft(self, unit: Unit, host_side: Option<Unit>, exports: Option<Exports>, flaws: &[Location]) -> Draft {
+    pub fn draft(self, unit: Unit, host_side: Option<Unit>, exports: Option<&Exports>, flaws: &[Location]) -> Draft {
         let Unit { source, mut program, host, keys, outline } = unit;
         let view =
             View { source: &source, host: &host, is_relocatable: keys.is_some(), offsets: &self.options.offsets };

@@ -1,6 +1,7 @@
 //! CUDA source files through the whole pipeline: one for a compiler, or those of a [`project`] for a port.
 
 mod cache;
+mod callable;
 mod draft;
 mod lenient;
 mod linking;
@@ -10,6 +11,7 @@ mod settings;
 pub mod summary;
 mod upgrade;
 
+pub use callable::{Callable, callable, describe_heads};
 use clport_diagnostics::{Code, Diagnostic};
 pub use clport_frontend::{Options, Toolchain};
 pub use clport_host::Purpose;

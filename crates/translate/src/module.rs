@@ -83,7 +83,7 @@ impl Exports {
     }
 
     /// What has no linkage goes by its name in the source.
-    fn symbol(&self, host: &HostName) -> String {
+    pub fn symbol(&self, host: &HostName) -> String {
         let plain = || {
             let signature = host.signature.as_deref().unwrap_or_default().trim_start_matches("void");
             [host.path.trim_start_matches("::"), signature].concat().replace(' ', "")

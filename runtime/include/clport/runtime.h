@@ -82,6 +82,9 @@ void clport_kernel_add_textures(clport_kernel *kernel);
 void clport_kernel_spill(clport_kernel *kernel, size_t parameter);
 void clport_kernel_set_fact(clport_kernel *kernel, enum clport_kernel_fact fact, size_t value);
 
+/* Makes a texture or surface reference of a CUmodule stand for an object. The result is a CUresult. */
+int clport_bind_in_module(void *module, const char *symbol, unsigned long long object);
+
 /* Launches */
 
 /* Pushes what stood between <<< and >>>. Each thread has a stack, since evaluating arguments may launch kernels too. */

@@ -1,7 +1,8 @@
 //! The command line of `clport`. Each command has a file of its own.
 
-mod devices;
+pub mod devices;
 mod explain;
+mod kernels;
 mod report;
 pub mod run;
 mod selftest;
@@ -31,6 +32,8 @@ enum Command {
     Translate(translate::Arguments),
     /// Say what translates, what does not and why, and what the kernels need of a device
     Report(report::Arguments),
+    /// Write a C header or a Java class that calls a file's kernels, on OpenCL or CUDA
+    Kernels(kernels::Arguments),
     /// Compile and link as nvcc does; the same as clport-nvcc
     Cc {
         #[arg(allow_hyphen_values = true)]
@@ -50,6 +53,7 @@ impl Cli {
             Command::Run(arguments) => run::run(arguments),
             Command::Translate(arguments) => translate::run(arguments),
             Command::Report(arguments) => report::run(arguments),
+            Command::Kernels(arguments) => kernels::run(arguments),
             Command::Cc { arguments } => crate::nvcc::main(&arguments),
             Command::Devices => devices::run(),
             Command::Selftest(arguments) => selftest::run(&arguments),

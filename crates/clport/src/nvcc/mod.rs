@@ -11,7 +11,7 @@ pub mod host;
 pub mod invocation;
 mod link;
 mod mirror;
-mod module;
+pub mod module;
 mod parse;
 mod preprocess;
 pub mod rules;

@@ -6,17 +6,20 @@ use super::mirror::Mirror;
 use super::rules;
 use crate::failure::{Failure, Outcome};
 use clport_port::{Runtime, embed};
-use clport_translate::{Translation, module};
+use clport_translate::{Options, Translation, module};
 use std::fs;
 use std::path::Path;
 
-pub fn write(source: &Path, translation: &Translation, output: &Path, call: &Invocation, runtime: &Runtime) -> Outcome {
-    let text = with_sources(translation, &call.options, runtime, |kernels, sources| {
-        embed::program(&kernels.path, &kernels.bytes, &call.options.macros, sources)
+pub fn image(source: &Path, translation: &Translation, options: &Options, runtime: &Runtime) -> Outcome<Vec<u8>> {
+    let text = with_sources(translation, options, runtime, |kernels, sources| {
+        embed::program(&kernels.path, &kernels.bytes, &options.macros, sources)
     });
     let text = text.map_err(Failure::at(source))?.unwrap_or_default();
-    let image = module::image(translation.module.as_deref().unwrap_or_default(), &text);
-    fs::write(output, image).map_err(Failure::at(output))?;
+    Ok(module::image(translation.module.as_deref().unwrap_or_default(), &text))
+}
+
+pub fn write(source: &Path, translation: &Translation, output: &Path, call: &Invocation, runtime: &Runtime) -> Outcome {
+    fs::write(output, image(source, translation, &call.options, runtime)?).map_err(Failure::at(output))?;
 
     if call.dependencies.wanted {
         let scratch = super::scratch_folder()?;

@@ -8,6 +8,7 @@
 
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod calling;
 pub mod cases;
 
 use std::ffi::OsStr;

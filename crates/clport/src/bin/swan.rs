@@ -1,0 +1,5 @@
+//! `swan`, which a build that was written for Swan can call.
+
+fn main() -> std::process::ExitCode {
+    clport::swan_main()
+}

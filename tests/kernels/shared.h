@@ -1,0 +1,7 @@
+#ifndef SHARED_H
+#define SHARED_H
+typedef struct {
+    int count;
+    double scale;
+} Settings;
+#endif
