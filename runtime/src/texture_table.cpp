@@ -29,8 +29,11 @@ cl_ulong TextureTable::handle_of(cl_uint number) const
 
 void TextureTable::expect(cl_uint traits)
 {
+    // Each new slot would cost a build, so the third brings all the rest.
+    const cl_uint later_slots = ~(4 * TextureEntry::FirstSlot - 1);
     if (traits)
-        traits_ = {traits_.some | traits, traits_.some ? traits_.all & traits : traits};
+        traits_ = {traits_.some | traits | (traits & later_slots ? later_slots : 0),
+                   traits_.some ? traits_.all & traits : traits};
 }
 
 cl_uint TextureTable::add(const TextureEntry &entry)

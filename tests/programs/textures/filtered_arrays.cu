@@ -16,6 +16,9 @@ __global__ void sample(const cudaTextureObject_t *object, int axes, float3 scale
                                    : tex3D<float4>(*object, x, y, z);
 }
 
+// A second kernel with fetches, which needs parameters of its own for the images.
+__global__ void middle(cudaTextureObject_t object) { printf("%d\n", tex2D<float>(object, 1, 1) > 0); }
+
 __global__ void paint(cudaSurfaceObject_t surface) { surf2Dwrite(7.0f, surface, 4 * threadIdx.x, 2); }
 
 struct Texture {
@@ -114,6 +117,9 @@ int main()
     for (auto format : {cudaCreateChannelDesc<float4>(), cudaCreateChannelDescHalf2(), cudaCreateChannelDesc<uchar4>(),
                         cudaCreateChannelDesc<ushort1>(), cudaCreateChannelDesc<short2>()})
         show_and_free("format", make(plane, format, cudaAddressModeBorder));
+
+    middle<<<1, 1>>>(make(plane).object);
+    cudaDeviceSynchronize();
 
     cudaStream_t stream;
     cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);

@@ -135,6 +135,15 @@ template <Call call> void check(const char *label, const Case &it)
 static void make_every_kind()
 {
     int mode = 0;
+    // These take all the images that NVIDIA's driver gets, so that the rest are sampled in software there too.
+    for (int i = 0; i < 6; i++) {
+        cudaResourceDesc resource = {cudaResourceTypeArray};
+        const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+        cudaMallocArray(&resource.res.array.array, &format, 2, 2);
+        const cudaTextureDesc sampling = {{}, cudaFilterModeLinear};
+        cudaTextureObject_t object;
+        cudaCreateTextureObject(&object, &resource, &sampling, nullptr);
+    }
     for (const cudaChannelFormatDesc format : {cudaCreateChannelDesc<float4>(), cudaCreateChannelDescHalf2(),
                                                cudaCreateChannelDesc<char1>(), cudaCreateChannelDesc<uchar4>()}) {
         cudaResourceDesc resource = {cudaResourceTypeMipmappedArray};
