@@ -2,6 +2,7 @@
 #include <jni.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstddef>
 #include <cstring>
 #include <vector>
@@ -17,7 +18,23 @@ namespace
 // The library's device belongs to a thread, and Java's to the process.
 std::atomic<int> chosen_device{0};
 
-void raise(JNIEnv *java, clport_result result)
+// The JVM turns faults into exceptions, and the compilers in some drivers replace its handlers for them.
+constexpr int SIGNALS[] = {SIGSEGV, SIGFPE,  SIGBUS, SIGILL,  SIGTRAP, SIGABRT, SIGPIPE,
+                           SIGXFSZ, SIGQUIT, SIGINT, SIGTERM, SIGHUP,  SIGUSR2};
+struct sigaction handlers[std::size(SIGNALS)];
+
+void restore_handlers()
+{
+    const auto is_replaced = [](size_t at) {
+        struct sigaction now;
+        return sigaction(SIGNALS[at], nullptr, &now) == 0 && now.sa_sigaction != handlers[at].sa_sigaction;
+    };
+    if (is_replaced(0) || is_replaced(1))
+        for (size_t at = 0; at < std::size(SIGNALS); at++)
+            sigaction(SIGNALS[at], &handlers[at], nullptr);
+}
+
+void throw_failure(JNIEnv *java, clport_result result)
 {
     const jsize length = std::strlen(clport_error());
     const jbyteArray message = java->NewByteArray(length);
@@ -32,8 +49,10 @@ void raise(JNIEnv *java, clport_result result)
 template <class Call> void perform(JNIEnv *java, Call call)
 {
     clport_result result = clport_current_device() == chosen_device ? CLPORT_OK : clport_use_device(chosen_device);
-    if (result || (result = call()))
-        raise(java, result);
+    result = result ? result : call();
+    restore_handlers();
+    if (result)
+        throw_failure(java, result);
 }
 
 // The collector stands still while an array is lent, so the wait for kernels comes first.
@@ -83,6 +102,13 @@ void *pointer(jlong address) { return reinterpret_cast<void *>(address); }
 clport_module *module_at(jlong address) { return static_cast<clport_module *>(pointer(address)); }
 
 } // namespace
+
+extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *, void *)
+{
+    for (size_t at = 0; at < std::size(SIGNALS); at++)
+        sigaction(SIGNALS[at], nullptr, &handlers[at]);
+    return JNI_VERSION_1_8;
+}
 
 NATIVE(jstring, backEnd) { return java->NewStringUTF(clport_back_end()); }
 
