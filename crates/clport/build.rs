@@ -36,7 +36,7 @@ fn build() -> Result {
     let embeds = outlives_target && !is_dist;
 
     let mut watched = vec!["exporter", "runtime/src", "runtime/include", "runtime/tools", "crates/clport/parts"];
-    watched.extend(["runtime/kernels", "runtime/java"]);
+    watched.extend(["runtime/kernels", "runtime/java", "runtime/offload"]);
     if embeds {
         watched.extend(["runtime/opencl", "runtime/cmake"]);
     }

@@ -1,8 +1,8 @@
 # For parts.mk: the libraries through which C and Java call kernels. Java's are left out if there is no JDK 17 or newer.
 
 KERNELS := objects/runtime/kernels
-COMMON_OBJECTS := $(addprefix $(KERNELS)/,devices.o memory.o modules.o textures.o)
-OBJECTS += $(call objects_of,runtime/kernels/*.cpp)
+COMMON_OBJECTS := $(addprefix $(KERNELS)/,devices.o memory.o modules.o textures.o) $(call objects_of,runtime/offload/*.cpp)
+OBJECTS += $(call objects_of,runtime/kernels/*.cpp runtime/offload/*.cpp)
 
 JAVAC := $(realpath $(shell command -v $(if $(JAVA_HOME),$(JAVA_HOME)/bin/)javac))
 JDK := $(patsubst %/bin/javac,%,$(JAVAC))
@@ -46,7 +46,7 @@ objects/runtime/java/jni.o: private RUNTIME_FLAGS += -isystem $(JDK)/include -is
 root/lib/libclport_jni_opencl.so: $(PRIVATE)/libclport_cudart.a
 $(JNI_LIBRARIES): root/lib/libclport_jni_%.so: objects/runtime/java/jni.o root/lib/libclport_opencl.a \
                                                $(PRIVATE)/libclport_kernels.a $(PRIVATE)/back-end-%.o
-	echo '{ global: Java_*; local: *; };' >$@.symbols
+	echo '{ global: Java_*; JNI_OnLoad; local: *; };' >$@.symbols
 	$(CXX) -shared -s $< -Lroot/lib -lclport_$* -Wl,--version-script=$@.symbols,--no-undefined -o $@
 	rm $@.symbols
 

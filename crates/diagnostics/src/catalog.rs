@@ -141,6 +141,43 @@ catalog! {
             is fine.",
         example: None,
     }
+    Offload = "C0601" Error {
+        title: "A marked loop cannot run on the device",
+        help: "move this out of the loop, or mark a loop within it that does without",
+        explanation: "A marked loop counts its trips and runs them all at once, so it cannot print, allocate or leave \
+            early. It may call the functions of its own file and those of the maths library. docs/offload.md lists what \
+            it may hold.",
+        example: None,
+    }
+    Dependence = "C0602" Error {
+        title: "A marked loop is not parallel",
+        help: "write the results to another array, or mark a loop whose trips do not need one another",
+        explanation: "One trip writes a variable or an element that another reads or writes, so the result depends on \
+            their order. A variable that the trips only add to, multiply or take the least or greatest of is no obstacle.",
+        example: None,
+    }
+    Undecided = "C0603" Error {
+        title: "A marked loop may not be parallel",
+        help: "if no trip touches what another writes, vouch for that with the clause `independent`",
+        explanation: "Whether two accesses meet depends on what a variable or an array holds when the program runs, as \
+            with `out[index[i]]`. clport does not check a loop that you vouch for, and if its trips do meet, its result \
+            is wrong.",
+        example: None,
+    }
+    Setting = "C0604" Error {
+        title: "A mark or one of its settings is wrong",
+        help: "docs/offload.md lists the settings",
+        explanation: "A mark is `#pragma clport offload` in C or `// clport offload` in Java, with any settings after it. \
+            `--lines` and clport.toml take the same settings.",
+        example: None,
+    }
+    Reordered = "C0605" Warning {
+        title: "A sum or a product of reals is formed in another order",
+        help: "accept that with the clause `reorder`, or give each trip one term",
+        explanation: "clport keeps the sequential rounding where each trip has one term, by joining the terms on the \
+            host. Here a trip has several, which it joins first.",
+        example: None,
+    }
     Internal = "C0901" Error {
         title: "clport made a mistake",
         help: "please report this with the source file; writing the named function differently may get round it",

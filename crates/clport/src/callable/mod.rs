@@ -12,7 +12,7 @@ use clport_bindings::c::{self, Style};
 use clport_bindings::{Interface, Payload, java};
 use clport_diagnostics::Diagnostic;
 use clport_port::paths::{folder_of, normalize, relative};
-use clport_translate::Options;
+use clport_translate::{Options, Role};
 pub use for_cuda::Nvcc;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
@@ -20,6 +20,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 pub struct Callable {
+    /// The OpenCL file that CUDA has become.
+    pub translated: Option<Vec<u8>>,
     interface: Interface,
     payload: Payload,
     source: PathBuf,
@@ -38,7 +40,7 @@ impl Callable {
         let (source, installation) = (whole(input)?, Installation::find()?);
         let name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut payload = Payload { name, ..Payload::default() };
-        let mut inputs = vec![source.clone()];
+        let (mut inputs, mut translated) = (vec![source.clone()], None);
         let interface = if is_opencl {
             hand_written::read(&source, &options, &installation, &mut payload)?
         } else {
@@ -47,6 +49,7 @@ impl Callable {
             show_once(&read.translation.warnings);
             payload.opencl = nvcc::module::image(&source, &read.translation, &options, &installation.runtime())?;
             for_cuda::add(&source, &read, &options, nvcc, &mut payload)?;
+            translated = read.translation.files.into_iter().find(|it| it.role == Role::Kernels).map(|it| it.bytes);
             inputs.extend(read.cuda.files.into_keys());
             read.interface
         };
@@ -57,7 +60,7 @@ impl Callable {
                 input.display()
             )));
         }
-        Ok(Self { interface, payload, source, inputs, options, installation })
+        Ok(Self { translated, interface, payload, source, inputs, options, installation })
     }
 
     /// The user's own headers give their types if C can read them, so that host code which includes them too has one
@@ -107,16 +110,16 @@ pub fn require_other_file(input: &Path, output: &Path) -> Outcome {
     Ok(())
 }
 
-fn whole(path: &Path) -> Outcome<PathBuf> {
+pub fn whole(path: &Path) -> Outcome<PathBuf> {
     Ok(normalize(&path::absolute(path).map_err(Failure::at(path))?))
 }
 
-fn refused(source: &Path) -> impl FnOnce(Vec<Diagnostic>) -> Failure {
+pub fn refused(source: &Path) -> impl FnOnce(Vec<Diagnostic>) -> Failure {
     move |problems| Failure::failed(format!("could not translate {}: {}", source.display(), show_once(&problems)))
 }
 
 /// With the macros and the folders of the kernels.
-fn c_compiler(options: &Options) -> Command {
+pub fn c_compiler(options: &Options) -> Command {
     let given = env::var("CC").ok().and_then(|it| shlex::split(&it)).unwrap_or_default();
     let mut command = Command::new(given.first().map_or("cc", String::as_str));
     command.args(given.iter().skip(1)).args(&options.macros).stdin(Stdio::null());
@@ -126,6 +129,6 @@ fn c_compiler(options: &Options) -> Command {
     command
 }
 
-fn no_c_compiler(error: std::io::Error) -> Failure {
+pub fn no_c_compiler(error: std::io::Error) -> Failure {
     Failure::failed(format!("cannot start the C compiler: {error}\ninstall one as `cc`, or name it in CC"))
 }

@@ -3,6 +3,7 @@
 pub mod devices;
 mod explain;
 mod kernels;
+mod offload;
 mod report;
 pub mod run;
 mod selftest;
@@ -34,6 +35,8 @@ enum Command {
     Report(report::Arguments),
     /// Write a C header or a Java class that calls a file's kernels, on OpenCL or CUDA
     Kernels(kernels::Arguments),
+    /// Write a C or Java program whose marked loops run on the GPU
+    Offload(offload::Arguments),
     /// Compile and link as nvcc does; the same as clport-nvcc
     Cc {
         #[arg(allow_hyphen_values = true)]
@@ -43,6 +46,12 @@ enum Command {
     Devices,
     /// Run small programs on the device, and say which features work there
     Selftest(selftest::Arguments),
+    /// Serve an editor, through the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Explain a diagnostic, or list them all
     Explain(explain::Arguments),
 }
@@ -54,6 +63,8 @@ impl Cli {
             Command::Translate(arguments) => translate::run(arguments),
             Command::Report(arguments) => report::run(arguments),
             Command::Kernels(arguments) => kernels::run(arguments),
+            Command::Offload(arguments) => offload::run(arguments),
+            Command::Lsp { .. } => crate::lsp::run(),
             Command::Cc { arguments } => crate::nvcc::main(&arguments),
             Command::Devices => devices::run(),
             Command::Selftest(arguments) => selftest::run(&arguments),

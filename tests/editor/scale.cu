@@ -1,0 +1,3 @@
+__global__ void scale(float *v) {
+    v[threadIdx.x] *= N;
+}
