@@ -17,6 +17,7 @@ enum colour { RED, GREEN = 5, BLUE };
 
 static const int primes[] = {2, 3, 5, 7, 11, 13, 17, 19};
 static double gain = 1.5;
+int row, column, depth;
 static int a[N], b[N], grid[20][30];
 
 static void show(const char *label, const void *bytes, size_t count)
@@ -27,6 +28,10 @@ static void show(const char *label, const void *bytes, size_t count)
 }
 
 static int min(int x, int y) { if (x < y) return x; return y; }
+// These have extensions that no marked loop needs.
+struct aligned { _Alignas(16) char bytes[3]; };
+static int extended(int v) { __int128 wide = v; void *next = &&end; goto *next; end: return v ?: (int)wide; }
+
 static unsigned char narrow(int v) { return v; }
 static double amplified(int class) { return gain * primes[class % 8]; }
 static void split(int v, int *high, int *low) { *high = v >> 4; *low = v & 15; }
@@ -160,6 +165,17 @@ int main(void)
             if (value == 919) found = true;
         }
     printf("%a %a %a %d %ld %d %d\n", least, mean, product, bits, best, all, found);
+
+    int pair[2], window[4];
+#pragma clport offload
+    for (row = 0; row < 20; row++) {
+        pair[0] = a[row], pair[1] = b[row];
+        for (column = 0; column < 4; column++) window[column] = pair[column % 2] + column;
+        for (column = 0; column < 30; column++)
+            for (depth = 0; depth < 4; depth++) grid[row][column] += window[(depth + column) % 4] * depth;
+    }
+    show("scratch", grid, sizeof grid);
+    printf("%d %d %d %d\n", row, column, depth, extended(3));
 
     float3 points[50], last;
     memset(points, 0, sizeof points);

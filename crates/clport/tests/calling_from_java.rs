@@ -11,7 +11,10 @@ fn the_example_prints_what_it_does_in_c() {
     project.clport("kernels plate.cu --lang java -o Plate.java").succeeds();
     project.javac("Heat.java Plate.java").succeeds();
     for driver in Driver::CPUS {
-        project.java(driver, "-Xcheck:jni Heat").succeeds().prints(&project.read("heat.expected"));
+        project
+            .java(driver, "-Xcheck:jni -XX:+AllowUserSignalHandlers Heat")
+            .succeeds()
+            .prints(&project.read("heat.expected"));
     }
 
     project

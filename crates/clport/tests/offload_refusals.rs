@@ -38,6 +38,10 @@ fn a_dependence_names_both_accesses() {
             refuses_c(clauses, &format!("for (int i = 1; i < n; i++) {body}"), 8, &words);
         }
     }
+    let scratch = "void f(int *a) { int t[2] = {0};\n#pragma clport offload\nfor (int i = 0; i < 9; i++) BODY }\n";
+    for body in ["{ t[0] = i; a[i] = t[1]; t[1] = i; }", "for (int j = 0; j < 2; j++) { t[j] = i; a[i] += t[1]; }"] {
+        refuses("a.c", &scratch.replace("BODY", body), 3, &["C0602"]);
+    }
     refuses_c("", "for (int i = 0; i < n; i++) set(a + i);", 5, &["`to[1]`", "`to[0]`"]);
 }
 

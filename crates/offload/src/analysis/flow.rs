@@ -13,6 +13,14 @@ pub fn changed_scalars(program: &Program, stmt: &Stmt) -> Vars {
     changed(stmt).into_iter().filter(|it| !matches!(program.variables[*it].ty, Type::Array(..))).collect()
 }
 
+/// Whether a loop's constants show that it makes a trip.
+fn surely_runs(stmt: &Stmt) -> bool {
+    super::counted::recognise(stmt).is_ok_and(|it| match (it.first.constant(), it.bound.constant()) {
+        (Some(first @ 0..), Some(bound @ 0..)) => it.is_exact && first != bound && it.rises() == (first < bound),
+        _ => false,
+    })
+}
+
 /// Works backwards through statements. `watched` is the place of one, for which it notes what is needed afterwards.
 pub struct Liveness<'a> {
     program: &'a Program,
@@ -82,7 +90,7 @@ impl Liveness<'_> {
             Form::If => {
                 &self.before(&parts[0], live.clone()) | &parts.get(1).map_or(live.clone(), |it| self.before(it, live))
             }
-            Form::Loop(tests_last) => return self.before_loop(stmt, *tests_last, live),
+            Form::Loop(tests_last) => return self.before_loop(stmt, *tests_last || surely_runs(stmt), live),
             Form::Switch => {
                 let outer = (std::mem::replace(&mut self.at_break, live.clone()), std::mem::take(&mut self.at_cases));
                 self.before(&parts[0], live.clone());

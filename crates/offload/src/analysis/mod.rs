@@ -11,6 +11,7 @@ pub mod nest;
 pub mod poly;
 pub mod reductions;
 mod scalars;
+mod scratch;
 mod system;
 
 use crate::ir::{Expr, Language, Place, Program, Stmt, Type, VarId, Vars};
@@ -191,7 +192,7 @@ pub fn plan(program: &mut Program, mark: &Mark) -> Result<Plan, Refusal> {
     let mut stmt = mark.stmt.clone();
     let ways = if program.language == Language::C { hoist::run(program, &mut stmt) } else { BTreeMap::new() };
     let program = &*program;
-    let problem = |message: String| vec![program.listing.problem(Code::Offload, message, stmt.at)];
+    let problem = |message: String| vec![program.listing.problem(Code::Offload, message, mark.stmt.at)];
     refuse(program, limits::obstacles(program, &stmt))?;
     let counted = counted::recognise(&stmt).and_then(|it| {
         if it.is_exact { Ok(it) } else { Err("its condition has a second part, which is an early exit") }
@@ -202,6 +203,7 @@ pub fn plan(program: &mut Program, mark: &Mark) -> Result<Plan, Refusal> {
             "the test for dependences needs the isl library: install it, on Debian and Ubuntu as libisl23".into(),
         ));
     }
+    scratch::declare(program, mark.function, &mark.stmt, &mut stmt);
     let functions = program.callees(&stmt).unwrap_or_default();
     let named = named_variables(program, &stmt, &functions)?;
     let scalars = scalars::sort(program, mark, &stmt, &named, counted.counter)?;

@@ -62,7 +62,7 @@ pub fn sort(program: &Program, mark: &Mark, stmt: &Stmt, named: &Vars, counter: 
                 (true, _) => ((read, "reads"), ""),
                 _ => (
                     (writes[0].parts[0].at, "writes"),
-                    "; not every trip sets it, and the program may need its last value",
+                    "; not every trip sets it, and the program may need its last value: if it is scratch, declare it within the loop",
                 ),
             };
             return Err(conflict(program, Code::Dependence, writes[0].parts[0].at, other, more));

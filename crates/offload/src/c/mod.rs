@@ -14,7 +14,7 @@ use lang_c::driver::{Config, parse_preprocessed};
 use lang_c::span::Node;
 use std::collections::HashMap;
 
-/// How often a system header's declaration that the parser does not know may be left out.
+/// How often something that the parser does not know may be left out.
 const MOST_RETRIES: usize = 200;
 
 #[derive(Clone)]
@@ -36,18 +36,30 @@ fn place<T>(node: &Node<T>) -> Place {
 
 pub fn read(listing: Listing) -> Result<(Program, Vec<Written>), Vec<Diagnostic>> {
     let (mut text, mut kept) = without_system_functions(&listing);
-    let fewest_kept = kept.len().saturating_sub(MOST_RETRIES);
+    let mut retries = 0;
+    // Each of these stands for a type that kernels lack, and so does the word that the parser knows.
+    for token in lex::lex(listing.text.as_bytes()) {
+        if matches!(&text[token.range()], "__int128" | "__auto_type" | "__int128_t" | "__uint128_t" | "__float128") {
+            text.replace_range(token.range(), &format!("{:1$}", "_Complex", token.range().len()));
+        }
+    }
     let unit = loop {
         let error = match parse_preprocessed(&Config::with_gcc(), text.clone()) {
             Ok(parsed) => break parsed.unit,
             Err(error) => error,
         };
-        let culprit = kept.iter().position(|it| (it.0..it.1).contains(&error.offset));
-        let Some(Place(start, end)) = culprit.filter(|_| kept.len() > fewest_kept).map(|it| kept.remove(it)) else {
-            let at = error.offset.min(text.len().saturating_sub(1));
-            return Err(vec![listing.problem(Code::Offload, "clport cannot read this as C11", Place(at, at + 1))]);
+        let at = error.offset.min(text.len().saturating_sub(1));
+        let in_header = kept.iter().position(|it| (it.0..it.1).contains(&at)).map(|it| (kept.remove(it), ""));
+        let mend = in_header.or_else(|| mended(&text, at)).filter(|_| retries < MOST_RETRIES);
+        let Some((Place(start, end), new)) = mend else {
+            return Err(vec![listing.problem(
+                Code::InvalidSource,
+                "clport cannot read this as C11",
+                Place(at, at + 1),
+            )]);
         };
-        text.replace_range(start..end, &" ".repeat(end - start));
+        text.replace_range(start..end, &format!("{new:0$}", end - start));
+        retries += 1;
     };
     let marks = marks_in(&listing)?;
     let mut reader = Reader { program: Program::new(Language::C, listing), scopes: vec![HashMap::new()] };
@@ -85,6 +97,35 @@ fn without_system_functions(listing: &Listing) -> (String, Vec<Place>) {
         last = word;
     }
     (text, kept)
+}
+
+/// What to put in place of the user's text, where the parser has stopped. A member's alignment becomes a word that keeps
+/// its struct off the device, and a function without marks loses its body.
+fn mended(text: &str, at: usize) -> Option<(Place, &'static str)> {
+    let tokens =
+        Vec::from_iter(lex::lex(text.as_bytes()).into_iter().filter(|it| it.is_token() && it.directive.is_none()));
+    let word = |it: usize| &text[tokens[it].range()];
+    let closing = |from: usize, [open, close]: [&str; 2]| {
+        let mut depth = 0;
+        (from..tokens.len()).find(|it| {
+            depth += i32::from(word(*it) == open) - i32::from(word(*it) == close);
+            depth == 0
+        })
+    };
+    let here = tokens.iter().position(|it| it.end > at)?;
+    if word(here) == "_Alignas" {
+        return Some((Place(tokens[here].start, tokens[closing(here + 1, ["(", ")"])?].end), "volatile"));
+    }
+    let mut open = 0;
+    loop {
+        open = (open + 1..=here).find(|it| word(*it) == "{")?;
+        let close = closing(open, ["{", "}"])?;
+        if close >= here {
+            let body = Place(tokens[open].start, tokens[close].end);
+            return (word(open - 1) == ")" && !text[body.0..body.1].contains("#pragma clport")).then_some((body, ";"));
+        }
+        open = close;
+    }
 }
 
 fn marks_in(listing: &Listing) -> Result<Vec<Written>, Vec<Diagnostic>> {

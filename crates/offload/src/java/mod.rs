@@ -62,7 +62,7 @@ pub fn read(listing: Listing) -> Result<(Program, Vec<Written>), Vec<Diagnostic>
     let tree = tree.ok_or_else(|| vec![Diagnostic::new(Code::Internal, "the Java parser did not start", None)])?;
     let all = descendants(tree.root_node());
     if let Some(wrong) = all.iter().rfind(|it| it.is_error() || it.is_missing()) {
-        return Err(vec![listing.problem(Code::Offload, "clport cannot read this as Java", place(*wrong))]);
+        return Err(vec![listing.problem(Code::InvalidSource, "clport cannot read this as Java", place(*wrong))]);
     }
     let mut reader =
         Reader { text: &text, program: Program::new(Language::Java, listing), scopes: Vec::new(), result: Type::Void };
