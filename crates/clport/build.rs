@@ -38,7 +38,7 @@ fn build() -> Result {
     let mut watched = vec!["exporter", "runtime/src", "runtime/include", "runtime/tools", "crates/clport/parts"];
     watched.extend(["runtime/kernels", "runtime/java", "runtime/offload"]);
     if embeds {
-        watched.extend(["runtime/opencl", "runtime/cmake"]);
+        watched.extend(["runtime/opencl", "runtime/cmake", "runtime/libraries"]);
     }
     for folder in watched {
         println!("cargo::rerun-if-changed={}", checkout.join(folder).display());

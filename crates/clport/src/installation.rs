@@ -6,7 +6,7 @@
 //! lib/, lib64/                libcudart.so and the other names that builds link with
 //! lib/                        the libraries and the jar for calling kernels
 //! lib/clport/                 clport-exporter and other tools, Clang's headers, and the runtime behind those names
-//! share/clport/               the runtime's source, OpenCL library and CMake files
+//! share/clport/               the runtime's source, OpenCL library and CMake files, and Thrust and CUB
 //! ```
 
 use crate::failure::{Failure, Outcome};
@@ -82,6 +82,11 @@ impl Installation {
             opencl: self.part("share/clport/opencl"),
             cmake: self.part("share/clport/cmake"),
         }
+    }
+
+    /// Thrust and CUB, which are CUDA source, and are translated with the files that include them.
+    pub fn template_libraries(&self) -> PathBuf {
+        self.part("share/clport/libraries")
     }
 
     pub fn include(&self) -> PathBuf {

@@ -30,15 +30,15 @@ pub fn is_system_folder(folder: &Path) -> bool {
 }
 
 /// Makes an `-isystem` folder the user's if the sources include device code from it, which must be translated. CMake
-/// passes every imported library so. `current` is the folder that relative paths start from.
-pub fn adopt_device_code(call: &mut Invocation, current: &Path) {
+/// passes every imported library so. Our Thrust and CUB, in `libraries`, come in the same way, after all others.
+/// `current` is the folder that relative paths start from.
+pub fn adopt_device_code(call: &mut Invocation, current: &Path, libraries: Option<PathBuf>) {
     let options = &call.options;
-    let candidates: Vec<_> = options.system_folders.iter().filter(|folder| !is_system_folder(folder)).collect();
-    if candidates.is_empty() {
-        return;
-    }
+    let named = options.system_folders.iter().filter(|folder| !is_system_folder(folder));
+    let candidates: Vec<_> = named.chain(&libraries).collect();
     // Each file comes with the candidate through which it was found.
-    let starts = call.cuda_sources().into_iter().map(|source| (current.join(source), None));
+    let forced = options.forced_includes.iter().map(|file| (current.join(file), None));
+    let starts = call.cuda_sources().into_iter().map(|source| (current.join(source), None)).chain(forced);
     let mut pending: Vec<(PathBuf, Option<&PathBuf>)> = starts.collect();
     let (mut seen, mut adopted) = (BTreeSet::new(), BTreeSet::new());
     while let Some((file, owner)) = pending.pop() {
@@ -46,7 +46,7 @@ pub fn adopt_device_code(call: &mut Invocation, current: &Path) {
             continue;
         }
         let text = fs::read(&file).unwrap_or_default();
-        adopted.extend(owner.filter(|_| has_device_code(&text)).cloned());
+        adopted.extend(owner.filter(|_| owner == libraries.as_ref() || has_device_code(&text)).cloned());
         for include in includes(&text) {
             let beside = include.is_quoted.then(|| (folder_of(&file).join(include.name), owner));
             let users = options.include_folders.iter().map(|folder| (folder, None));
@@ -57,6 +57,7 @@ pub fn adopt_device_code(call: &mut Invocation, current: &Path) {
     }
     let folders = std::mem::take(&mut call.options.system_folders).into_iter();
     (call.quiet_folders, call.options.system_folders) = folders.partition(|folder| adopted.contains(folder));
+    call.quiet_folders.extend(libraries.filter(|folder| adopted.contains(folder)));
     call.options.include_folders.extend(call.quiet_folders.iter().cloned());
 }
 

@@ -4,6 +4,7 @@ use super::flags::{Effect, FLAGS, Flag, HOST_PREFIXES, Takes, is_dropped_library
 use super::folders::{adopt_device_code, is_supplied_anyway, is_system_folder, is_toolkit_library};
 use super::invocation::{Goal, Invocation, Language, Linked, OLDEST_STANDARD, Source};
 use crate::failure::{Failure, Outcome};
+use crate::installation::Installation;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -247,7 +248,7 @@ impl Parser {
             };
             self.call.sources.push(Source { path, language });
         }
-        adopt_device_code(&mut self.call, &self.folder);
+        adopt_device_code(&mut self.call, &self.folder, Installation::find().ok().map(|it| it.template_libraries()));
         // A module is a whole program, whether it is to be linked or not.
         let options = &mut self.call.options;
         options.module = matches!(self.call.goal, Goal::Module(_));

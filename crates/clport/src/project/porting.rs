@@ -100,7 +100,10 @@ fn build(project: &Project, translated: &Translated, units: &[(usize, bool)]) ->
         left_out.iter().map(|flag| project.known_text(flag)),
     );
 
-    let foreign = described.absolute_folders.iter().filter(|folder| !folder.starts_with(&described.home));
+    let libraries = crate::installation::Installation::find().ok().map(|it| it.template_libraries());
+    let is_foreign =
+        |folder: &&std::path::PathBuf| !folder.starts_with(&described.home) || Some(*folder) == libraries.as_ref();
+    let foreign = described.absolute_folders.iter().filter(is_foreign);
     let first = targets.iter().min_by_key(|target| target.kind);
     let first = first.map(|it| if it.kind == Kind::Program { name_of(&it.file) } else { stem_of(&it.file) });
     Build {

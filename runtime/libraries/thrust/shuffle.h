@@ -1,0 +1,3 @@
+#pragma once
+#include "detail/all.h"
+#include "detail/random.h"
