@@ -57,6 +57,23 @@ else()
     # Ours come first: the folder with OpenCL's headers may hold NVIDIA's CUDA headers too.
     target_include_directories(clport_runtime PRIVATE "${CMAKE_CURRENT_LIST_DIR}/include" "${OpenCL_INCLUDE_DIR}")
 endif()
+
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/src/fft_vkfft.cpp" AND NOT CLPORT_RUNTIME_LIBRARY)
+    find_path(VKFFT_INCLUDE_DIR vkFFT.h)
+    if(NOT VKFFT_INCLUDE_DIR)
+        message(FATAL_ERROR "This port calls cuFFT, and VkFFT's header vkFFT.h was not found. On Debian or Ubuntu, "
+                            "install libvkfft-dev. Or pass -DVKFFT_INCLUDE_DIR=FOLDER.")
+    endif()
+    target_include_directories(clport_runtime SYSTEM PRIVATE "${VKFFT_INCLUDE_DIR}")
+endif()
+if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/src/blas_clblast.cpp")
+    find_library(CLBLAST_LIBRARY NAMES libclblast.so.1 PATHS ENV LD_LIBRARY_PATH)
+    if(NOT CLBLAST_LIBRARY)
+        message(WARNING "This port calls cuBLAS, whose products of matrices need libclblast.so.1 when it runs. "
+                        "On Debian or Ubuntu, install libclblast1.")
+    endif()
+endif()
+
 if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/include")
     target_include_directories(clport_runtime SYSTEM INTERFACE "${CMAKE_CURRENT_LIST_DIR}/include")
 endif()

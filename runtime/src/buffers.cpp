@@ -52,6 +52,21 @@ cudaError_t clport_release_buffer(cl_mem buffer)
     return known == cudaSuccess ? cudaFree(address) : known;
 }
 
+cudaError_t clport_find_buffer(const void *pointer, size_t bytes, cl_command_queue queue, cl_mem *buffer,
+                               size_t *offset)
+{
+    return with_context([&](Context &context) {
+        const Address start = address_of(pointer);
+        Allocation *allocation = context.memory.allocation_at(start);
+        if (!allocation || start + bytes > allocation->start + allocation->bytes)
+            fail(cudaErrorInvalidValue, "An array that a library was given does not lie within one allocation.\n  "
+                                        "Check its sizes, and take its memory from cudaMalloc or cudaMallocManaged.");
+        context.memory.lend(start, bytes, queue);
+        *buffer = context.memory.buffer_of(*allocation);
+        *offset = start - allocation->start;
+    });
+}
+
 cl_command_queue clport_stream_queue(cudaStream_t stream)
 {
     cl_command_queue queue = nullptr;

@@ -64,9 +64,10 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 	$(AR) rcsD $@ $(RUNTIME_OBJECTS)
 
 # The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
+# cuFFT is large, and stands beside it.
 objects/toolkit/entries.h: $(LIBRARY)
 	@mkdir -p $(@D)
-	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^_/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
+	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^(_|cufft)/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
 	awk '{ print $$1, "clport_own_" $$1 }' $(@D)/names >$(@D)/renames
 	{ echo "#define ENTRIES_CHECKSUM $$(cksum <$(@D)/names | cut -d' ' -f1)u"; \
 	  awk '{ print "ENTRY(" NR - 1 ", " $$1 ")" }' $(@D)/names; } >$@
@@ -78,10 +79,12 @@ $(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
 	@mkdir -p $(@D)
 	objcopy --redefine-syms=$(<D)/renames $(LIBRARY) $(<D)/own.a
 	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
+	@# g++'s unique symbols would stay global, and clash with a program's own use of std::make_shared.
+	objcopy --wildcard --weaken-symbol='_Z*' $(<D)/cudart.o
 	objcopy --keep-global-symbols=$(<D)/names --keep-global-symbol=clport_copy $(<D)/cudart.o
 	objcopy --wildcard --weaken-symbol='MPI*' $(<D)/cudart.o
 	rm -f $@
-	$(AR) rcsD $@ $(<D)/cudart.o
+	$(AR) rcsD $@ $(<D)/cudart.o $(filter objects/runtime/src/fft_%,$(RUNTIME_OBJECTS))
 
 $(PRIVATE)/libcudart.so: parts/cuda-libraries records/runtime-flags
 	CXX='$(CXX)' sh $< root
@@ -116,7 +119,7 @@ $(PRIVATE)/clang/include/stddef.h: records/exporter-flags parts/omp.h
 links:
 	@mkdir -p root/share/clport
 	@test -L root/include || ln -s ../runtime/include root/include
-	@for part in src opencl cmake; do \
+	@for part in src opencl cmake libraries; do \
 	    test -L root/share/clport/$$part || ln -s ../../../runtime/$$part root/share/clport/$$part; \
 	done
 

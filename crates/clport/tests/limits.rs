@@ -12,13 +12,13 @@ fn project(source: &str) -> Project {
 #[test]
 fn all_obstacles_come_in_one_run() {
     let project = project(
-        "#include <cublas_v2.h>
+        "#include <cusparse.h>
          __global__ void a(int *v) { v[0] = (__int128)v[1] * v[2] >> 64; }
          __global__ void b(int *v) { asm(\"mov.u32 %0;\" : \"=r\"(v[0])); }
          int main() { cudaGraphicsUnregisterResource(0); }",
     );
     let run = project.clport("translate app.cu -o port");
-    run.exits(1).says("`cublas_v2.h`").says("__int128").says("inline PTX").says("`cudaGraphicsUnregisterResource`");
+    run.exits(1).says("`cusparse.h`").says("__int128").says("inline PTX").says("`cudaGraphicsUnregisterResource`");
     run.says("app.cu:1").says("app.cu:2").says("app.cu:3").says("app.cu:4");
     assert!(!project.path("port").exists());
 }

@@ -32,7 +32,7 @@ const UNDER_OCLGRIND: &[&str] = &[
 ];
 
 /// The groups whose kernels take PoCL long to compile.
-const SLOW_ON_POCL: &[&str] = &["apps/", "library/", "own/", "reported/", "textures/"];
+const SLOW_ON_POCL: &[&str] = &["apps/", "libraries/", "library/", "own/", "reported/", "textures/"];
 
 const PORTED: &[&str] = &[
     "apps/hotspot",
@@ -47,6 +47,9 @@ const PORTED: &[&str] = &[
     "host/mixed",
     "host/offsets",
     "host/types",
+    "libraries/cublas_level1",
+    "libraries/cufft_real_2d",
+    "libraries/thrust_raw_pointers",
     "library/half_memory",
     "library/host_side",
     "own/kernel_declarations",

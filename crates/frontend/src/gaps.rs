@@ -12,11 +12,14 @@ const PARTS: &[(&str, &str)] = &[
     ),
     ("floating point of fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4 __nv_fp8 __nv_fp6 __nv_fp4"),
     ("Thrust, CUB and libcu++", "thrust cub cuda/"),
-    (
-        "NVIDIA's libraries",
-        "cublas cufft curand cusparse cusolver cudnn cutensor nccl npp nvml \
-        CUBLAS_ CUFFT_ CURAND_ CUSPARSE_",
-    ),
+    ("a part of cuBLAS; docs/libraries.md lists the others, and CLBlast has more", "cublas CUBLAS_ CUDA_R_ CUDA_C_"),
+    ("a part of cuRAND; XORWOW and Philox are there", "curand CURAND_"),
+    ("a part of cuFFT; docs/libraries.md lists the others, and VkFFT has more", "cufft CUFFT_"),
+    ("cuSPARSE; ViennaCL and clSPARSE have sparse matrices on OpenCL", "cusparse CUSPARSE_"),
+    ("cuSOLVER; ViennaCL and clMAGMA have solvers on OpenCL", "cusolver CUSOLVER_"),
+    ("cuDNN; oneDNN and DLPrimitives have such layers on OpenCL", "cudnn CUDNN_"),
+    ("NCCL; MPI's collectives take device pointers", "nccl"),
+    ("NVIDIA's libraries", "cutensor npp nvml"),
     ("a newer part of cooperative groups", "cooperative_groups/"),
     ("the runtime API", "cuda"),
     ("the driver API", "cu CU"),
@@ -55,6 +58,9 @@ pub fn explain(error: &Diagnostic) -> Option<Diagnostic> {
     let name = error.message.split('\'').nth(1)?.trim_start_matches("struct ");
     if let Some(message) = misused_on_device(error, name) {
         return Some(missing(message, calls::find(DEVICE_LAUNCH)));
+    }
+    if let Some(library) = ["thrust", "cub"].iter().find(|it| error.message.contains(&format!("in namespace '{it}'"))) {
+        return Some(missing(format!("clport does not have `{library}::{name}`"), None));
     }
     SIGNS.iter().find(|sign| error.message.contains(*sign))?;
     let row = calls::find(name).filter(|it| it.support == Support::Absent);

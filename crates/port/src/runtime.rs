@@ -50,6 +50,7 @@ impl Runtime {
         if !texts.iter().flat_map(|text| text.split(|&byte| !is_word_byte(byte))).any(|word| is_mpis(&word)) {
             source.retain(|name, _| !name.to_string_lossy().starts_with("mpi_"));
         }
+        drop_unused_libraries(&mut source, &headers);
         let mut public = headers.clone();
         let own = names_in(source.values().map(Vec::as_slice));
         own.iter().for_each(|name| add(name, &self.include, &self.include, &mut public));
@@ -70,6 +71,7 @@ impl Runtime {
         // The users of a library may call anything.
         if !source.is_empty() && !build.targets.iter().any(|it| it.kind == Kind::Program) {
             source = everything_in(&self.source)?;
+            drop_unused_libraries(&mut source, &self.headers_for(host_texts));
         }
         let mut headers = self.headers_for(host_texts);
         let own = names_in(source.values().map(Vec::as_slice));
@@ -82,6 +84,15 @@ impl Runtime {
             files.into_iter().map(move |(path, bytes)| (Path::new(FOLDER).join(folder).join(path), bytes))
         });
         Ok(placed.collect())
+    }
+}
+
+/// cuBLAS and cuFFT bring dependencies, so only a port that includes their headers has them.
+fn drop_unused_libraries(source: &mut Tree, headers: &Tree) {
+    for (header, start) in [("cublas_api.h", "blas"), ("cufft.h", "fft")] {
+        if !headers.contains_key(Path::new(header)) {
+            source.retain(|name, _| !name.to_string_lossy().starts_with(start));
+        }
     }
 }
 

@@ -15,6 +15,9 @@ cudaError_t clport_create_buffer(cl_mem *buffer, size_t bytes);
 cudaError_t clport_release_buffer(cl_mem buffer);
 // The device pointer to such a buffer's first byte, or null for any other.
 void *clport_buffer_address(cl_mem buffer);
+// The buffer of the allocation that holds some memory, and the offset there. It makes that memory ready for `queue`.
+cudaError_t clport_find_buffer(const void *pointer, size_t bytes, cl_command_queue queue, cl_mem *buffer,
+                               size_t *offset);
 // A stream's queue, made ready for one command.
 cl_command_queue clport_stream_queue(cudaStream_t stream);
 // Takes the status of that command, and gives it as the runtime's calls do. It also shows what kernels have printed.

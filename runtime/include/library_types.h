@@ -1,0 +1,13 @@
+/* The element types that NVIDIA's libraries name. */
+#ifndef CLPORT_LIBRARY_TYPES_H
+#define CLPORT_LIBRARY_TYPES_H
+
+typedef enum cudaDataType_t {
+    CUDA_R_32F = 0,
+    CUDA_R_64F = 1,
+    CUDA_C_32F = 4,
+    CUDA_C_64F = 5
+} cudaDataType,
+    cudaDataType_t;
+
+#endif

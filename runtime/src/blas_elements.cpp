@@ -1,0 +1,157 @@
+// The parts of cuBLAS that work element by element, in kernels of our own. CLBlast has no negative increments and no
+// rotations, and does not promise the first of several greatest elements.
+#include "blas.h"
+#include "compiler.h"
+
+namespace clport::blas
+{
+namespace
+{
+
+#define CLPORT_KERNELS(name, ...) const char name[] = #__VA_ARGS__;
+#include "blas_kernels.cl"
+#undef CLPORT_KERNELS
+
+constexpr long GROUP_ITEMS = 64, MOST_ITEMS = 1 << 20, MOST_REDUCING_ITEMS = 1 << 15;
+
+// Sets a kernel's arguments in their order, and starts it.
+class ElementLaunch
+{
+public:
+    ElementLaunch(const Call &call, runtime::Context &context, cl_command_queue queue, const char *name)
+        : call_(call), context_(context), queue_(queue)
+    {
+        static auto &programs = *new std::map<std::pair<size_t, char>, runtime::ClProgram>;
+        runtime::ClProgram &program = programs[{context.slot, call.type.letter}];
+        if (!program) {
+            const char *real = call.type.is_double ? "double" : "float";
+            const std::string types = runtime::formatted("typedef %s R; typedef %s2 R2;\n#define COMPLEX %d\n", real,
+                                                         real, call.type.is_complex);
+            runtime::Built built =
+                runtime::build(context.service.context, context.device, {types + ELEMENT_KERNELS, ""});
+            if (!built.program)
+                runtime::fail(cudaErrorInvalidKernelImage, "The driver cannot build cuBLAS's kernels:\n%s",
+                              built.log.c_str());
+            program = std::move(built.program);
+        }
+        kernel_ = runtime::create_kernel(program, name);
+    }
+
+    template <class T> ElementLaunch &plain(const T &value)
+    {
+        runtime::check(clSetKernelArg(kernel_, next_++, sizeof value, &value), "clSetKernelArg");
+        return *this;
+    }
+
+    ElementLaunch &scalar(Scalar value)
+    {
+        return call_.type.is_double ? plain(value) : plain(std::complex<float>(value));
+    }
+
+    ElementLaunch &operand(const Operand &it, long m, long n = 1)
+    {
+        const Located place = it.pointer ? call_.locate(context_, queue_, it, m, n) : Located{};
+        return plain(place.buffer)
+            .plain(cl_long4{{cl_long(place.offset), it.down, it.across, it.pointer ? it.is_conjugated : -1}});
+    }
+
+    void start(long items)
+    {
+        const size_t all = runtime::round_up(std::min(items, MOST_ITEMS), GROUP_ITEMS);
+        runtime::check(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &all, nullptr, 0, nullptr, nullptr),
+                       "clEnqueueNDRangeKernel");
+    }
+
+private:
+    const Call &call_;
+    runtime::Context &context_;
+    cl_command_queue queue_;
+    runtime::ClKernel kernel_;
+    cl_uint next_ = 0;
+};
+
+template <class R> Reduced reduce_as(const Call &call, Reducing how, long n, Operand x, Operand y)
+{
+    const size_t items = runtime::round_up(std::min(n / 16 + 1, MOST_REDUCING_ITEMS), GROUP_ITEMS);
+    std::vector<std::complex<R>> values(items);
+    std::vector<cl_long> places(items);
+    call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
+        const auto buffer = [&](size_t size) {
+            cl_int status;
+            runtime::ClBuffer made(
+                clCreateBuffer(context.service.context, CL_MEM_READ_WRITE, items * size, nullptr, &status));
+            runtime::check(status, "clCreateBuffer");
+            return made;
+        };
+        const runtime::ClBuffer value_buffer = buffer(sizeof values[0]), place_buffer = buffer(sizeof places[0]);
+        ElementLaunch launch(call, context, queue, "reduce");
+        launch.plain(how)
+            .plain(n)
+            .operand(x, n)
+            .operand(y, n)
+            .plain<cl_mem>(value_buffer)
+            .plain<cl_mem>(place_buffer)
+            .start(items);
+        // A host function in the stream may need the lock.
+        context.streams.finish(context.streams.find(call.handle.stream));
+        context.service.read({value_buffer, 0}, values.data(), items * sizeof values[0]);
+        if (how >= Reducing::Greatest)
+            context.service.read({place_buffer, 0}, places.data(), items * sizeof places[0]);
+    });
+    Reduced all{Scalar(values[0]), places[0]};
+    for (size_t i = 1; i < items; i++) {
+        const double size = values[i].real(), best = all.value.real();
+        if (how == Reducing::Norm)
+            all.value = std::hypot(best, size);
+        else if (how < Reducing::Greatest)
+            all.value += Scalar(values[i]);
+        else if (places[i] >= 0 && (size == best                ? places[i] < all.place
+                                    : how == Reducing::Greatest ? size > best
+                                                                : size < best))
+            all = {size, places[i]};
+    }
+    return all;
+}
+
+} // namespace
+
+void combine(const Call &call, Combining how, long m, long n, Operand out, Scalar alpha, Operand a, Scalar beta,
+             Operand b)
+{
+    if (m <= 0 || n <= 0)
+        return;
+    demand(out.pointer && (how == Combining::Sum || a.pointer) && (how < Combining::Product || b.pointer));
+    call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
+        ElementLaunch launch(call, context, queue, "combine");
+        launch.plain(how)
+            .plain(m)
+            .plain(n)
+            .operand(out, m, n)
+            .scalar(alpha)
+            .operand(a, m, n)
+            .scalar(beta)
+            .operand(b, m, n)
+            .start(m * n);
+    });
+}
+
+void rotate(const Call &call, long n, Operand x, Operand y, double cosine, double sine, bool swaps)
+{
+    if (n <= 0)
+        return;
+    demand(x.pointer && y.pointer);
+    call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
+        ElementLaunch launch(call, context, queue, "rotate_pairs");
+        launch.plain<cl_int>(swaps).plain(n).operand(x, n).operand(y, n).scalar({cosine, sine}).start(n);
+    });
+}
+
+Reduced reduce(const Call &call, Reducing how, long n, Operand x, Operand y)
+{
+    if (n <= 0)
+        return {0, -1};
+    demand(x.pointer && (how != Reducing::Dot || y.pointer));
+    return call.type.is_double ? reduce_as<double>(call, how, n, x, y) : reduce_as<float>(call, how, n, x, y);
+}
+
+} // namespace clport::blas

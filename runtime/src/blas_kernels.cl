@@ -1,0 +1,74 @@
+// The kernels of blas_elements.cpp, which turns them into a string and puts the types R and R2 and the flag COMPLEX
+// before them. An operand is a buffer and its layout: offset, the two strides, and 1 to conjugate or -1 if it is null.
+
+// clang-format off
+CLPORT_KERNELS(ELEMENT_KERNELS,
+
+static R2 get(__global const R *p, long4 layout, long i, long j)
+{
+    const long at = layout.x + i * layout.y + j * layout.z;
+    return COMPLEX ? (R2)(p[2 * at], layout.w ? -p[2 * at + 1] : p[2 * at + 1]) : (R2)(p[at], 0);
+}
+
+static void put(__global R *p, long4 layout, long i, long j, R2 value)
+{
+    const long at = layout.x + i * layout.y + j * layout.z;
+    if (COMPLEX)
+        vstore2(value, at, p);
+    else
+        p[at] = value.x;
+}
+
+static R2 times(R2 a, R2 b) { return COMPLEX ? (R2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x) : (R2)(a.x * b.x, 0); }
+
+__kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alpha, __global const R *a, long4 in_a,
+                      R2 beta, __global const R *b, long4 in_b)
+{
+    for (long at = get_global_id(0); at < m * n; at += get_global_size(0)) {
+        const long j = n == 1 ? 0 : at / m, i = at - j * m;
+        const R2 x = in_a.w < 0 ? (R2)0 : get(a, in_a, i, j), y = in_b.w < 0 ? (R2)0 : get(b, in_b, i, j);
+        if (how == 0)
+            put(out, to, i, j, x);
+        else if (how == 1)
+            put(out, to, i, j, times(alpha, x) + times(beta, y));
+        else if (how == 2)
+            put(out, to, i, j, times(x, y));
+        else
+            put(out, to, i, j, get(out, to, i, j) + times(x, times(alpha, y)));
+    }
+}
+
+__kernel void rotate_pairs(int swaps, long n, __global R *x, long4 in_x, __global R *y, long4 in_y, R2 angle)
+{
+    for (long i = get_global_id(0); i < n; i += get_global_size(0)) {
+        const R2 a = get(x, in_x, i, 0), b = get(y, in_y, i, 0);
+        put(x, in_x, i, 0, swaps ? b : angle.x * a + angle.y * b);
+        put(y, in_y, i, 0, swaps ? a : angle.x * b - angle.y * a);
+    }
+}
+
+// Each work-item leaves its own result, and for the greatest and the least its place.
+__kernel void reduce(int how, long n, __global const R *x, long4 in_x, __global const R *y, long4 in_y,
+                     __global R2 *values, __global long *places)
+{
+    R2 total = 0;
+    long place = -1;
+    for (long i = get_global_id(0); i < n; i += get_global_size(0)) {
+        const R2 a = get(x, in_x, i, 0);
+        const R size = fabs(a.x) + fabs(a.y);
+        if (how == 0) {
+            total += times(a, get(y, in_y, i, 0));
+        } else if (how == 1) {
+            total.x += size;
+        } else if (how == 2) {
+            total.x = hypot(total.x, COMPLEX ? hypot(a.x, a.y) : size);
+        } else if (place < 0 || (how == 3 ? size > total.x : size < total.x)) {
+            total.x = size;
+            place = i;
+        }
+    }
+    values[get_global_id(0)] = total;
+    places[get_global_id(0)] = place;
+}
+
+)
