@@ -134,15 +134,9 @@ bool is_sorted(On on, In first, In last, Less less = Less())
 }
 
 CLPORT_THRUST_ALGORITHM(class In, class Less = less<detail::value_of<In>>)
-In min_element(On on, In first, In last, Less less = Less())
-{
-    return detail::best<false>(on, first, last, less);
-}
+In min_element(On on, In first, In last, Less less = Less()) { return detail::best<false>(on, first, last, less); }
 CLPORT_THRUST_ALGORITHM(class In, class Less = less<detail::value_of<In>>)
-In max_element(On on, In first, In last, Less less = Less())
-{
-    return detail::best<true>(on, first, last, less);
-}
+In max_element(On on, In first, In last, Less less = Less()) { return detail::best<true>(on, first, last, less); }
 CLPORT_THRUST_ALGORITHM(class In, class Less = less<detail::value_of<In>>)
 pair<In, In> minmax_element(On on, In first, In last, Less less = Less())
 {
