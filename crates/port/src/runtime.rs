@@ -68,12 +68,12 @@ impl Runtime {
         let settings = build.objects.iter().flat_map(|it| &it.settings.macros);
         let mut source =
             self.sources_for(host_texts, &Vec::from_iter(settings.chain(build.variants.iter().flatten()).cloned()))?;
+        let mut headers = self.headers_for(host_texts);
         // The users of a library may call anything.
         if !source.is_empty() && !build.targets.iter().any(|it| it.kind == Kind::Program) {
             source = everything_in(&self.source)?;
-            drop_unused_libraries(&mut source, &self.headers_for(host_texts));
+            drop_unused_libraries(&mut source, &headers);
         }
-        let mut headers = self.headers_for(host_texts);
         let own = names_in(source.values().map(Vec::as_slice));
         own.iter().for_each(|name| add(name, &self.include, &self.include, &mut headers));
         let mut library = Tree::new();
