@@ -6,6 +6,8 @@
 namespace clport::parallel
 {
 
+constexpr int piece_items = 8;
+
 template <class Key, class Value> struct Keyed {
     Key key;
     Value value;
@@ -64,7 +66,7 @@ template <class T, class From, class Less> struct SortRuns {
 
     __host__ __device__ void operator()(Index run)
     {
-        sort_by_insertion<T>(from, to, run * thread_items, least<Index>((run + 1) * thread_items, n), less);
+        sort_by_insertion<T>(from, to, run * piece_items, least<Index>((run + 1) * piece_items, n), less);
     }
 };
 
@@ -76,7 +78,7 @@ template <class T, class Less> struct MergeRuns {
 
     __host__ __device__ void operator()(Index piece)
     {
-        const Index start = piece * thread_items, left = start & -(2 * width);
+        const Index start = piece * piece_items, left = start & -(2 * width);
         const Index middle = least(left + width, n), right = least(middle + width, n);
         // Of the items that come before this piece, find how many the left run gives.
         const Index done = start - left;
@@ -89,7 +91,7 @@ template <class T, class Less> struct MergeRuns {
                 low = guess + 1;
         }
         Index a = left + low, b = middle + done - low;
-        for (Index i = start; i < least<Index>(start + thread_items, n); i++) {
+        for (Index i = start; i < least<Index>(start + piece_items, n); i++) {
             if (a == middle || (b < right && less(from[b], from[a])))
                 to[i] = from[b++];
             else
@@ -109,10 +111,10 @@ template <class T, class To> struct PutSorted {
 template <class T, class Executor, class From, class To, class Less>
 __host__ __device__ void merge_sort(const Executor &on, From from, To to, Index n, Less less, T *room)
 {
-    const Index pieces = parts(n, thread_items);
+    const Index pieces = parts(n, piece_items);
     T *sorted = room, *spare = room + n;
     on.each(pieces, SortRuns<T, From, Less>{from, {sorted}, n, less});
-    for (Index width = thread_items; width < n; width *= 2) {
+    for (Index width = piece_items; width < n; width *= 2) {
         on.each(pieces, MergeRuns<T, Less>{sorted, spare, n, width, less});
         T *merged = spare;
         spare = sorted;

@@ -1,8 +1,8 @@
 // CUB's algorithms over a whole device. Called with no storage, each one only says how much it needs.
 #pragma once
 
+#include "../../parallel/radix.cuh"
 #include "../../parallel/segments.cuh"
-#include "../../parallel/sorting.cuh"
 #include "iterators.cuh"
 
 namespace cub
@@ -10,6 +10,7 @@ namespace cub
 namespace detail
 {
 
+using parallel::ByBits;
 using parallel::Index;
 using parallel::OnDevice;
 using thrust::detail::raw;
@@ -58,7 +59,7 @@ cudaError_t reduce(void *storage, size_t &bytes, In in, Out out, Index n, Op op,
 template <class T, class In, class Op, class Sink>
 cudaError_t scan(void *storage, size_t &bytes, In in, Index n, Op op, Sink sink, cudaStream_t stream)
 {
-    return with_room<T>(storage, bytes, OnDevice::scan_room(n),
+    return with_room<T>(storage, bytes, OnDevice::scan_room<T>(n),
                         [&](T *room) { OnDevice{stream}.scan(in, n, op, sink, room); });
 }
 
@@ -100,37 +101,17 @@ cudaError_t find_best(void *storage, size_t &bytes, In in, Out out, Index n, T w
     });
 }
 
-// Orders keys as a radix sort over some of their bits does.
-template <class Key> struct ByBits {
-    using Bits =
-        std::conditional_t<sizeof(Key) == 8, unsigned long long,
-                           std::conditional_t<sizeof(Key) == 4, unsigned,
-                                              std::conditional_t<sizeof(Key) == 2, unsigned short, unsigned char>>>;
-    static_assert(sizeof(Key) == sizeof(Bits), "a radix sort takes keys of 1, 2, 4 or 8 bytes");
-    Bits mask, flip;
-
-    ByBits(int begin, int end, bool descending) : mask(below(end) & ~below(begin)), flip(descending ? ~Bits() : 0) {}
-    static Bits below(int bit) { return bit >= 64 ? ~0ull : (1ull << bit) - 1; }
-
-    __host__ __device__ Bits digits(Key key) const
-    {
-        constexpr Bits sign = Bits(1) << (8 * sizeof(Key) - 1);
-        Bits bits;
-        memcpy(&bits, &key, sizeof bits);
-        if constexpr (!std::is_integral_v<Key>)
-            bits = bits > sign ? ~bits : bits | sign;
-        else if constexpr (std::is_signed_v<Key>)
-            bits ^= sign;
-        return (bits ^ flip) & mask;
-    }
-    __host__ __device__ bool operator()(Key a, Key b) const { return digits(a) < digits(b); }
-};
-
-template <class T, class From, class To, class Less>
-cudaError_t sort(void *storage, size_t &bytes, From from, To to, Index n, Less less, cudaStream_t stream)
+template <class T, class From, class To, class Key>
+cudaError_t sort(void *storage, size_t &bytes, From from, To to, Index n, ByBits<Key> order, cudaStream_t stream)
 {
-    return with_room<T>(storage, bytes, 2 * n,
-                        [&](T *room) { parallel::merge_sort(OnDevice{stream}, from, to, n, less, room); });
+    const OnDevice on{stream};
+    if constexpr (parallel::suits_radix_sort<T>)
+        return with_room<Index>(storage, bytes, parallel::radix_room<T>(n),
+                                [&](Index *room) { parallel::radix_sort<T>(on, from, to, n, order, room); });
+    else
+        return with_room<T>(storage, bytes, 2 * n, [&](T *room) {
+            parallel::merge_sort(on, from, to, n, parallel::ByKey<ByBits<Key>>{order}, room);
+        });
 }
 
 template <class Key, class In, class Out, class Less>
@@ -145,7 +126,7 @@ cudaError_t sort_pairs(void *storage, size_t &bytes, Keys keys, KeysOut keys_out
 {
     return sort<parallel::Keyed<Key, Value>>(storage, bytes, parallel::Paired<Key, Value, Keys, Values>{keys, values},
                                              parallel::Paired<Key, Value, KeysOut, ValuesOut>{keys_out, values_out}, n,
-                                             parallel::ByKey<Less>{less}, stream);
+                                             less, stream);
 }
 
 // A DoubleBuffer's items end where they began.

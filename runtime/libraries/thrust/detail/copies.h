@@ -12,16 +12,9 @@ namespace thrust
 namespace detail
 {
 
-template <class In, class Out> struct Assign {
-    In in;
-    Out out;
-
-    __host__ __device__ void operator()(Index i) { out[i] = in[i]; }
-};
-
 template <class On, class In, class Out> __host__ __device__ void assign(On on, In in, Index n, Out out)
 {
-    on.each(n, Assign<raw_of<In>, raw_of<Out>>{raw(in), raw(out)});
+    on.assign(raw(in), n, raw(out));
 }
 
 // A temporary copy of a range, for algorithms that write where they read.

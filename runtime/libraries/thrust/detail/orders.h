@@ -8,8 +8,15 @@ namespace thrust
 namespace detail
 {
 
+// 1 for the order of rising numbers, -1 for that of falling ones, and 0 for any other.
+template <class Key, class Less> constexpr int direction = 0;
+template <class Key> constexpr int direction<Key, less<Key>> = 1;
+template <class Key> constexpr int direction<Key, less<>> = 1;
+template <class Key> constexpr int direction<Key, greater<Key>> = -1;
+template <class Key> constexpr int direction<Key, greater<>> = -1;
+
 template <class T, class On, class Items, class Less>
-__host__ __device__ void sort(On on, Items items, Index n, Less less)
+__host__ __device__ void sort_by_merging(On on, Items items, Index n, Less less)
 {
     if constexpr (std::is_same_v<On, Sequential>) {
         if (n <= 64)
@@ -18,6 +25,27 @@ __host__ __device__ void sort(On on, Items items, Index n, Less less)
     Buffer<On, T> room(2 * n);
     parallel::merge_sort(on, items, items, n, less, room.items);
     on.finish();
+}
+
+template <class T, class Key, class Items> void sort_by_digits(Parallel on, Items items, Index n, bool descending)
+{
+    Buffer<Parallel, Index> room(parallel::radix_room<T>(n));
+    const parallel::ByBits<Key> order(0, 8 * sizeof(Key), descending);
+    parallel::radix_sort<T>({on.stream}, items, items, n, order, room.items);
+    on.finish();
+}
+
+// T is the key, or the key with its value.
+template <class T, class Key, class On, class Items, class Less>
+__host__ __device__ void sort(On on, Items items, Index n, Less less)
+{
+    if constexpr (std::is_same_v<On, Parallel> && std::is_arithmetic_v<Key> && direction<Key, Less> != 0 &&
+                  parallel::suits_radix_sort<T>)
+        detail::sort_by_digits<T, Key>(on, items, n, direction<Key, Less> < 0);
+    else if constexpr (std::is_same_v<T, Key>)
+        detail::sort_by_merging<T>(on, items, n, less);
+    else
+        detail::sort_by_merging<T>(on, items, n, parallel::ByKey<Less>{less});
 }
 
 enum class Search { lower, upper, present };
@@ -88,7 +116,8 @@ CLPORT_THRUST_ALGORITHM(class It, class Less = less<detail::value_of<It>>)
 void stable_sort(On on, It first, It last, Less less = Less())
 {
     using namespace detail;
-    detail::sort<value_of<It>>(on, parallel::Single<value_of<It>, raw_of<It>>{raw(first)}, last - first, less);
+    using Key = value_of<It>;
+    detail::sort<Key, Key>(on, parallel::Single<Key, raw_of<It>>{raw(first)}, last - first, less);
 }
 
 CLPORT_THRUST_ALGORITHM(class Keys, class Values, class Less = less<detail::value_of<Keys>>)
@@ -97,8 +126,7 @@ void stable_sort_by_key(On on, Keys first, Keys last, Values values, Less less =
     using namespace detail;
     const parallel::Paired<value_of<Keys>, value_of<Values>, raw_of<Keys>, raw_of<Values>> items{raw(first),
                                                                                                  raw(values)};
-    detail::sort<parallel::Keyed<value_of<Keys>, value_of<Values>>>(on, items, last - first,
-                                                                    parallel::ByKey<Less>{less});
+    detail::sort<parallel::Keyed<value_of<Keys>, value_of<Values>>, value_of<Keys>>(on, items, last - first, less);
 }
 
 CLPORT_THRUST_ALGORITHM(class... All) void sort(On on, All... all) { thrust::stable_sort(on, all...); }

@@ -1,8 +1,8 @@
 // Where an algorithm runs. Each is written once, over the steps and the temporary memory that a policy gives.
 #pragma once
 
+#include "../../parallel/radix.cuh"
 #include "../../parallel/segments.cuh"
-#include "../../parallel/sorting.cuh"
 #include "functors.h"
 #include "iterators.h"
 
@@ -66,6 +66,10 @@ struct Parallel {
     }
 
     template <class Step> void each(Index n, Step step) const { parallel::OnDevice{stream}.each(n, step); }
+    template <class In, class Out> void assign(In in, Index n, Out out) const
+    {
+        parallel::OnDevice{stream}.assign(in, n, out);
+    }
 
     template <class T, class In, class Op> T reduce(In in, Index n, T first, Op op) const
     {
@@ -79,7 +83,7 @@ struct Parallel {
 
     template <class T, class In, class Op, class Sink> void scan(In in, Index n, Op op, Sink sink) const
     {
-        Buffer<T> room(parallel::OnDevice::scan_room(n));
+        Buffer<T> room(parallel::OnDevice::scan_room<T>(n));
         parallel::OnDevice{stream}.scan(in, n, op, sink, room.items);
     }
 
