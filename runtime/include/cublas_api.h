@@ -7,6 +7,11 @@
 #include "cuda_runtime.h"
 #include "library_types.h"
 
+#ifdef __cplusplus
+#include "cuda_bf16.h"
+#include "cuda_fp16.h"
+#endif
+
 /* Helper headers test for this name. */
 #define CUBLAS_API_H_
 #define CUBLAS_VERSION 111103
@@ -24,12 +29,12 @@ typedef enum {
     CUBLAS_STATUS_LICENSE_ERROR = 16
 } cublasStatus_t;
 typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C } cublasOperation_t;
-typedef enum { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER } cublasFillMode_t;
+typedef enum { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL } cublasFillMode_t;
 typedef enum { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
 typedef enum { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
 typedef enum { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE } cublasPointerMode_t;
 
-/* These three only allow lower precision, or choose among algorithms. All work is done in the elements' own type. */
+/* These three only allow lower precision, or choose among algorithms. No work is done in less than float. */
 typedef enum {
     CUBLAS_DEFAULT_MATH,
     CUBLAS_TENSOR_OP_MATH,
@@ -38,6 +43,8 @@ typedef enum {
 } cublasMath_t;
 typedef enum { CUBLAS_GEMM_DFALT = -1, CUBLAS_GEMM_DEFAULT = -1, CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99 } cublasGemmAlgo_t;
 typedef enum {
+    CUBLAS_COMPUTE_16F = 64,
+    CUBLAS_COMPUTE_16F_PEDANTIC = 65,
     CUBLAS_COMPUTE_32F = 68,
     CUBLAS_COMPUTE_32F_PEDANTIC = 69,
     CUBLAS_COMPUTE_64F = 70,
@@ -79,7 +86,9 @@ cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int size, const void 
                                     cudaStream_t stream);
 
 #define CLPORT_BLAS_DECLARE(name, function, parameters, arguments) cublasStatus_t name parameters;
-CLPORT_BLAS_CALLS(CLPORT_BLAS_DECLARE)
+CLPORT_BLAS_LEVEL_1(CLPORT_BLAS_DECLARE)
+CLPORT_BLAS_LEVEL_2(CLPORT_BLAS_DECLARE)
+CLPORT_BLAS_LEVEL_3(CLPORT_BLAS_DECLARE)
 #undef CLPORT_BLAS_DECLARE
 
 /* `compute` is a cublasComputeType_t or a cudaDataType. */
@@ -92,8 +101,51 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
                                           long long stride_a, const void *b, cudaDataType type_b, int ldb,
                                           long long stride_b, const void *beta, void *c, cudaDataType type_c, int ldc,
                                           long long stride_c, int count, int compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n,
+                                   int k, const void *alpha, const void *const *a, cudaDataType type_a, int lda,
+                                   const void *const *b, cudaDataType type_b, int ldb, const void *beta, void *const *c,
+                                   cudaDataType type_c, int ldc, int count, int compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasDotEx(cublasHandle_t handle, int n, const void *x, cudaDataType type_x, int incx, const void *y,
+                           cudaDataType type_y, int incy, void *result, cudaDataType type_result, cudaDataType compute);
+cublasStatus_t cublasDotcEx(cublasHandle_t handle, int n, const void *x, cudaDataType type_x, int incx, const void *y,
+                            cudaDataType type_y, int incy, void *result, cudaDataType type_result,
+                            cudaDataType compute);
+cublasStatus_t cublasNrm2Ex(cublasHandle_t handle, int n, const void *x, cudaDataType type_x, int incx, void *result,
+                            cudaDataType type_result, cudaDataType compute);
+cublasStatus_t cublasAxpyEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType type_alpha, const void *x,
+                            cudaDataType type_x, int incx, void *y, cudaDataType type_y, int incy,
+                            cudaDataType compute);
+cublasStatus_t cublasScalEx(cublasHandle_t handle, int n, const void *alpha, cudaDataType type_alpha, void *x,
+                            cudaDataType type_x, int incx, cudaDataType compute);
 
 #ifdef __cplusplus
+}
+
+inline cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b,
+                                                int m, int n, int k, const __half *alpha, const __half *a, int lda,
+                                                long long stride_a, const __half *b, int ldb, long long stride_b,
+                                                const __half *beta, __half *c, int ldc, long long stride_c, int count)
+{
+    return cublasGemmStridedBatchedEx(handle, op_a, op_b, m, n, k, alpha, a, CUDA_R_16F, lda, stride_a, b, CUDA_R_16F,
+                                      ldb, stride_b, beta, c, CUDA_R_16F, ldc, stride_c, count, CUBLAS_COMPUTE_16F,
+                                      CUBLAS_GEMM_DEFAULT);
+}
+
+inline cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n,
+                                  int k, const __half *alpha, const __half *a, int lda, const __half *b, int ldb,
+                                  const __half *beta, __half *c, int ldc)
+{
+    return cublasHgemmStridedBatched(handle, op_a, op_b, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
+}
+
+inline cublasStatus_t cublasHgemmBatched(cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m,
+                                         int n, int k, const __half *alpha, const __half *const *a, int lda,
+                                         const __half *const *b, int ldb, const __half *beta, __half *const *c, int ldc,
+                                         int count)
+{
+    return cublasGemmBatchedEx(handle, op_a, op_b, m, n, k, alpha, (const void *const *)a, CUDA_R_16F, lda,
+                               (const void *const *)b, CUDA_R_16F, ldb, beta, (void *const *)c, CUDA_R_16F, ldc, count,
+                               CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT);
 }
 #endif
 

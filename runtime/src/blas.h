@@ -2,8 +2,10 @@
 #ifndef CLPORT_BLAS_H
 #define CLPORT_BLAS_H
 
+#include <array>
 #include <complex>
 #include <functional>
+#include <optional>
 
 #include "context.h"
 
@@ -50,7 +52,8 @@ struct Call {
     cublasContext &handle;
     Type type;
 
-    // These two follow the pointer mode.
+    // These three follow the pointer mode.
+    void fetch(void *to, const void *scalar, size_t bytes) const;
     Scalar read(const void *scalar, Type as) const;
     void answer(void *result, const void *value, size_t bytes) const;
     // Waits for the stream.
@@ -58,6 +61,7 @@ struct Call {
 
     // Runs `body` with the runtime's lock and the stream's queue.
     void enqueue(const std::function<void(runtime::Context &, cl_command_queue)> &body) const;
+    bool in_one_allocation(const void *first, const void *second) const;
     // Checks that all of an m by n operand is in one allocation, and lends that to the queue.
     Located locate(runtime::Context &context, cl_command_queue queue, const Operand &operand, long m, long n) const;
 };
@@ -82,12 +86,14 @@ struct Reduced {
 // out = a, alpha a + beta b, a b, or out + alpha a b, element by element. A sum leaves out an operand that is null.
 void combine(const Call &call, Combining how, long m, long n, Operand out, Scalar alpha, Operand a, Scalar beta = 0,
              Operand b = {});
-// Applies a plane rotation, or with `swaps` exchanges the two.
-void rotate(const Call &call, long n, Operand x, Operand y, double cosine, double sine, bool swaps);
+// Multiplies each pair (x, y) by a matrix, given row by row. Without one it exchanges the two.
+void mix(const Call &call, long n, Operand x, Operand y, std::optional<std::array<Scalar, 4>> matrix);
+// Between floats and numbers of 16 bits.
+void convert(const Call &call, bool is_bfloat, bool widens, long m, long n, Operand narrow, Operand wide);
 Reduced reduce(const Call &call, Reducing how, long n, Operand x, Operand y = {});
 
 // blas_clblast.cpp. A function of CLBlast's C interface, named without its prefix and its type's letter.
-void *clblast_function(Type type, const char *name);
+void *clblast_function(const runtime::Device &device, Type type, const char *name);
 void check_clblast(int status, const char *name);
 
 } // namespace clport::blas

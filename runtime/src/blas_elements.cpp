@@ -48,9 +48,11 @@ public:
         return call_.type.is_double ? plain(value) : plain(std::complex<float>(value));
     }
 
-    ElementLaunch &operand(const Operand &it, long m, long n = 1)
+    ElementLaunch &operand(const Operand &it, long m, long n = 1) { return operand(it, m, n, call_.type); }
+
+    ElementLaunch &operand(const Operand &it, long m, long n, Type type)
     {
-        const Located place = it.pointer ? call_.locate(context_, queue_, it, m, n) : Located{};
+        const Located place = it.pointer ? Call{call_.handle, type}.locate(context_, queue_, it, m, n) : Located{};
         return plain(place.buffer)
             .plain(cl_long4{{cl_long(place.offset), it.down, it.across, it.pointer ? it.is_conjugated : -1}});
     }
@@ -135,14 +137,29 @@ void combine(const Call &call, Combining how, long m, long n, Operand out, Scala
     });
 }
 
-void rotate(const Call &call, long n, Operand x, Operand y, double cosine, double sine, bool swaps)
+void mix(const Call &call, long n, Operand x, Operand y, std::optional<std::array<Scalar, 4>> matrix)
 {
     if (n <= 0)
         return;
     demand(x.pointer && y.pointer);
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
-        ElementLaunch launch(call, context, queue, "rotate_pairs");
-        launch.plain<cl_int>(swaps).plain(n).operand(x, n).operand(y, n).scalar({cosine, sine}).start(n);
+        ElementLaunch launch(call, context, queue, "mix_pairs");
+        launch.plain<cl_int>(!matrix).plain(n).operand(x, n).operand(y, n);
+        for (const Scalar element : matrix.value_or(std::array<Scalar, 4>{}))
+            launch.scalar(element);
+        launch.start(n);
+    });
+}
+
+void convert(const Call &call, bool is_bfloat, bool widens, long m, long n, Operand narrow, Operand wide)
+{
+    if (m <= 0 || n <= 0)
+        return;
+    demand(narrow.pointer);
+    call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
+        ElementLaunch launch(call, context, queue, "convert");
+        launch.plain<cl_int>(is_bfloat).plain<cl_int>(widens).plain(m).plain(n);
+        launch.operand(narrow, m, n, {'H', 2, false, false}).operand(wide, m, n).start(m * n);
     });
 }
 

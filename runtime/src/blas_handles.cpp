@@ -1,9 +1,9 @@
 // cuBLAS's handles and copies, and the state of its old interface.
 #include <atomic>
 #include <cstring>
-#include <mutex>
 
 #include "blas.h"
+#include "handles.h"
 
 #include "cublas.h"
 
@@ -12,16 +12,7 @@ namespace clport::blas
 namespace
 {
 
-struct Handles {
-    std::mutex lock;
-    std::map<cublasHandle_t, std::unique_ptr<cublasContext>> live;
-};
-
-Handles &handles()
-{
-    static auto &all = *new Handles;
-    return all;
-}
+using Contexts = Handles<cublasHandle_t, cublasContext>;
 
 std::atomic<cublasHandle_t> old_handle;
 std::atomic<cublasStatus_t> old_status;
@@ -64,7 +55,8 @@ cublasStatus_t copy_columns(int rows, int columns, size_t size, const void *from
 
 cublasStatus_t with_handle(cublasHandle_t handle, Type type, const std::function<void(const Call &)> &body)
 {
-    if (const std::lock_guard held(handles().lock); handles().live.count(handle) == 0)
+    const auto kept = Contexts::all().find(handle);
+    if (!kept)
         return CUBLAS_STATUS_NOT_INITIALIZED;
     try {
         body({*handle, type});
@@ -83,18 +75,23 @@ void Call::download(void *to, const void *from, size_t bytes) const
            CUBLAS_STATUS_EXECUTION_FAILED);
 }
 
-Scalar Call::read(const void *scalar, Type as) const
+void Call::fetch(void *to, const void *scalar, size_t bytes) const
 {
     demand(scalar);
+    if (handle.pointers == CUBLAS_POINTER_MODE_DEVICE)
+        download(to, scalar, bytes);
+    else
+        memcpy(to, scalar, bytes);
+}
+
+Scalar Call::read(const void *scalar, Type as) const
+{
     union {
         float narrow[2];
         double wide[2];
     } parts;
     memset(&parts, 0, sizeof parts);
-    if (handle.pointers == CUBLAS_POINTER_MODE_DEVICE)
-        download(&parts, scalar, as.bytes);
-    else
-        memcpy(&parts, scalar, as.bytes);
+    fetch(&parts, scalar, as.bytes);
     return as.is_double ? Scalar(parts.wide[0], parts.wide[1]) : Scalar(parts.narrow[0], parts.narrow[1]);
 }
 
@@ -126,6 +123,16 @@ void Call::enqueue(const std::function<void(runtime::Context &, cl_command_queue
            error == cudaErrorNotSupported ? CUBLAS_STATUS_NOT_SUPPORTED : CUBLAS_STATUS_EXECUTION_FAILED);
 }
 
+bool Call::in_one_allocation(const void *first, const void *second) const
+{
+    bool is_same = false;
+    enqueue([&](runtime::Context &context, cl_command_queue) {
+        is_same = context.memory.allocation_at(runtime::address_of(first)) ==
+                  context.memory.allocation_at(runtime::address_of(second));
+    });
+    return is_same;
+}
+
 Located Call::locate(runtime::Context &context, cl_command_queue queue, const Operand &operand, long m, long n) const
 {
     using namespace runtime;
@@ -147,18 +154,15 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t *handle)
 {
     if (!handle || cudaFree(nullptr) != cudaSuccess)
         return CUBLAS_STATUS_NOT_INITIALIZED;
-    clport::blas::Handles &all = clport::blas::handles();
-    const std::lock_guard held(all.lock);
-    *handle = new cublasContext;
-    all.live[*handle].reset(*handle);
+    const auto made = std::make_shared<cublasContext>();
+    *handle = clport::blas::Contexts::all().add(made.get(), made);
     return CUBLAS_STATUS_SUCCESS;
 }
 
 // Programs lean on its waiting for the device, as cuBLAS's does.
 cublasStatus_t cublasDestroy_v2(cublasHandle_t handle)
 {
-    clport::blas::Handles &all = clport::blas::handles();
-    if (const std::lock_guard held(all.lock); all.live.erase(handle) == 0)
+    if (!clport::blas::Contexts::all().remove(handle))
         return CUBLAS_STATUS_NOT_INITIALIZED;
     cudaDeviceSynchronize();
     return CUBLAS_STATUS_SUCCESS;

@@ -38,12 +38,32 @@ __kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alp
     }
 }
 
-__kernel void rotate_pairs(int swaps, long n, __global R *x, long4 in_x, __global R *y, long4 in_y, R2 angle)
+__kernel void mix_pairs(int swaps, long n, __global R *x, long4 in_x, __global R *y, long4 in_y, R2 xx, R2 xy, R2 yx,
+                        R2 yy)
 {
     for (long i = get_global_id(0); i < n; i += get_global_size(0)) {
         const R2 a = get(x, in_x, i, 0), b = get(y, in_y, i, 0);
-        put(x, in_x, i, 0, swaps ? b : angle.x * a + angle.y * b);
-        put(y, in_y, i, 0, swaps ? a : angle.x * b - angle.y * a);
+        put(x, in_x, i, 0, swaps ? b : times(xx, a) + times(xy, b));
+        put(y, in_y, i, 0, swaps ? a : times(yx, a) + times(yy, b));
+    }
+}
+
+__kernel void convert(int is_bfloat, int widens, long m, long n, __global ushort *narrow, long4 in_narrow,
+                      __global R *wide, long4 in_wide)
+{
+    for (long at = get_global_id(0); at < m * n; at += get_global_size(0)) {
+        const long j = n == 1 ? 0 : at / m, i = at - j * m;
+        __global ushort *place = narrow + in_narrow.x + i * in_narrow.y + j * in_narrow.z;
+        if (widens) {
+            const float value = is_bfloat ? as_float((uint)*place << 16) : vload_half(0, (__global half *)place);
+            put(wide, in_wide, i, j, (R2)(value, 0));
+            continue;
+        }
+        const float value = get(wide, in_wide, i, j).x;
+        if (is_bfloat)
+            *place = isnan(value) ? 0x7fff : (as_uint(value) + 0x7fff + (as_uint(value) >> 16 & 1)) >> 16;
+        else
+            vstore_half_rte(value, 0, (__global half *)place);
     }
 }
 

@@ -1,12 +1,12 @@
 // cuFFT's plans. Packed complex data at the start of an allocation is transformed where the result belongs. All other
 // data, reals too, goes through a packed complex array of the plan's.
+#include <atomic>
 #include <cstdio>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "fft.h"
+#include "handles.h"
 
 namespace clport::fft
 {
@@ -76,23 +76,12 @@ struct Plan {
     }
 };
 
-struct Plans {
-    std::mutex lock;
-    std::map<cufftHandle, std::shared_ptr<Plan>> live;
-    cufftHandle last = 0;
-};
-
-Plans &plans()
-{
-    static auto &all = *new Plans;
-    return all;
-}
+using Plans = Handles<cufftHandle, Plan>;
+std::atomic<cufftHandle> last_handle;
 
 template <class Body> cufftResult with_plan(cufftHandle handle, Body body)
 {
-    std::shared_ptr<Plan> plan;
-    if (const std::lock_guard held(plans().lock); plans().live.count(handle) != 0)
-        plan = plans().live[handle];
+    const std::shared_ptr<Plan> plan = Plans::all().find(handle);
     try {
         insist(plan != nullptr, CUFFT_INVALID_PLAN);
         body(*plan);
@@ -212,18 +201,13 @@ cufftResult cufftCreate(cufftHandle *plan)
 {
     if (!plan)
         return CUFFT_INVALID_VALUE;
-    clport::fft::Plans &all = clport::fft::plans();
-    const std::lock_guard held(all.lock);
-    *plan = ++all.last;
-    all.live[*plan] = std::make_shared<clport::fft::Plan>();
+    *plan = clport::fft::Plans::all().add(++clport::fft::last_handle, std::make_shared<clport::fft::Plan>());
     return CUFFT_SUCCESS;
 }
 
 cufftResult cufftDestroy(cufftHandle plan)
 {
-    clport::fft::Plans &all = clport::fft::plans();
-    const std::lock_guard held(all.lock);
-    return all.live.erase(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
+    return clport::fft::Plans::all().remove(plan) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream)
