@@ -1,27 +1,44 @@
 // cuRAND's host generators. The numbers are made on the host, and copied in a stream's order.
 //
-// A generator is many subsequences, its lanes, which take turns. With XORWOW a turn gives one number, or a pair of
-// normal ones. With Philox it gives four.
+// A generator is many subsequences, its lanes, which take turns. A turn gives one number, or a pair of normal
+// ones. With Philox it gives four. A Mersenne Twister has one lane.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <map>
-#include <memory>
-#include <mutex>
+#include <optional>
+#include <random>
 #include <utility>
 #include <vector>
 
+#include "handles.h"
 #include "support.h"
 
 #include "curand_kernel.h"
 
+namespace clport::random
+{
+
+struct Twister : std::mt19937 {
+    using std::mt19937::mt19937;
+
+    friend unsigned curand(Twister *it) { return (*it)(); }
+    friend double curand_uniform_double(Twister *it) { return _curand_uniform_double(curand(it)); }
+};
+
+} // namespace clport::random
+
 struct curandGenerator_st {
-    bool is_philox, fills_host;
+    curandRngType_t type;
+    bool fills_host;
+    curandOrdering_t order = CURAND_ORDERING_PSEUDO_DEFAULT;
     cudaStream_t stream = nullptr;
     // New lanes start at the offset. As in cuRAND, that grows by one a turn, even where a turn gives four numbers.
     unsigned long long seed = 0, offset = 0, position = 0;
     // One of these has the lanes, from the first use after a setting has changed.
     std::vector<curandStateXORWOW> xorwow{};
     std::vector<curandStatePhilox4_32_10> philox{};
+    std::vector<curandStateMRG32k3a> mrg{};
+    std::optional<clport::random::Twister> twister{};
 };
 
 namespace clport::random
@@ -29,40 +46,35 @@ namespace clport::random
 namespace
 {
 
-constexpr size_t XORWOW_LANES = 4096, PHILOX_LANES = 65536, BATCH_NUMBERS = 1 << 20;
+constexpr size_t XORWOW_LANES = 4096, PHILOX_LANES = 65536, MRG_LANES = 81920, OLD_MRG_LANES = 4096;
+constexpr size_t BATCH_NUMBERS = 1 << 20;
 
-struct Generators {
-    std::mutex lock;
-    std::map<curandGenerator_t, std::unique_ptr<curandGenerator_st>> live;
-};
-
-Generators &generators()
-{
-    static auto &all = *new Generators;
-    return all;
-}
+using Generators = Handles<curandGenerator_t, curandGenerator_st>;
 
 template <class Body> curandStatus_t with_generator(curandGenerator_t generator, Body body)
 {
-    if (const std::lock_guard held(generators().lock); generators().live.count(generator) == 0)
-        return CURAND_STATUS_NOT_INITIALIZED;
+    const auto kept = Generators::all().find(generator);
     try {
-        return body(*generator);
+        return kept ? body(*kept) : CURAND_STATUS_NOT_INITIALIZED;
     } catch (const std::bad_alloc &) {
         return CURAND_STATUS_ALLOCATION_FAILED;
     }
 }
 
+bool is_twister(curandRngType_t type) { return type == CURAND_RNG_PSEUDO_MTGP32 || type == CURAND_RNG_PSEUDO_MT19937; }
+
 curandStatus_t create_generator(curandGenerator_t *generator, curandRngType_t type, bool fills_host)
 {
-    const bool is_philox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
     if (!generator)
         return CURAND_STATUS_NOT_INITIALIZED;
-    if (!is_philox && type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW)
+    if (type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW && type != CURAND_RNG_PSEUDO_MRG32K3A &&
+        type != CURAND_RNG_PSEUDO_PHILOX4_32_10 && !is_twister(type))
         return CURAND_STATUS_TYPE_ERROR;
-    *generator = new curandGenerator_st{is_philox, fills_host};
-    const std::lock_guard held(generators().lock);
-    generators().live[*generator].reset(*generator);
+    if (static std::atomic<bool> is_told; is_twister(type) && !is_told.exchange(true))
+        runtime::report("This program's Mersenne Twister gives other numbers than cuRAND's.\n  For the same numbers "
+                        "on both, use XORWOW, Philox or MRG32k3a.");
+    const auto made = std::make_shared<curandGenerator_st>(curandGenerator_st{type, fills_host});
+    *generator = Generators::all().add(made.get(), made);
     return CURAND_STATUS_SUCCESS;
 }
 
@@ -70,17 +82,19 @@ curandStatus_t drop_lanes(curandGenerator_st &generator)
 {
     generator.xorwow.clear();
     generator.philox.clear();
+    generator.mrg.clear();
+    generator.twister.reset();
     return CURAND_STATUS_SUCCESS;
 }
 
-// What a turn's words become: `count` numbers from `words` words.
-template <class T, int Words, int Count, class Make> struct Draw {
+// How a lane becomes `Count` numbers.
+template <class T, int Count, class Make> struct Draw {
     using Number = T;
-    static constexpr int words = Words, count = Count;
+    static constexpr int count = Count;
     Make make;
 };
 
-template <class T, int Words, int Count, class Make> Draw<T, Words, Count, Make> drawing(Make make) { return {make}; }
+template <class T, int Count, class Make> Draw<T, Count, Make> drawing(Make make) { return {make}; }
 
 // The offset counts as if all numbers before it had been integers.
 template <class State>
@@ -96,20 +110,20 @@ void seed_lanes(curandGenerator_st &generator, std::vector<State> &lanes, size_t
         lanes.push_back(next);
         if (i < turns % count)
             skipahead(words, &lanes.back());
-        skipahead_sequence(1, &next);
+        if constexpr (std::is_same_v<State, curandStateMRG32k3a>)
+            skipahead_subsequence(1, &next);
+        else
+            skipahead_sequence(1, &next);
     }
 }
 
-template <class D> void fill_from_xorwow(curandGenerator_st &generator, D draw, typename D::Number *out, size_t count)
+template <class State, class D>
+void fill_in_turns(curandGenerator_st &generator, std::vector<State> &lanes, size_t lane_count, D draw,
+                   typename D::Number *out, size_t count)
 {
-    seed_lanes(generator, generator.xorwow, XORWOW_LANES, 1);
-    for (size_t i = 0; i < count; i += D::count) {
-        curandStateXORWOW &lane = generator.xorwow[generator.offset++ % XORWOW_LANES];
-        unsigned words[D::words];
-        for (unsigned &word : words)
-            word = curand(&lane);
-        draw.make(words, out + i);
-    }
+    seed_lanes(generator, lanes, lane_count, 1);
+    for (size_t i = 0; i < count; i += D::count)
+        draw.make(&lanes[generator.offset++ % lane_count], out + i);
 }
 
 template <class D> void fill_from_philox(curandGenerator_st &generator, D draw, typename D::Number *out, size_t count)
@@ -120,12 +134,8 @@ template <class D> void fill_from_philox(curandGenerator_st &generator, D draw, 
         curandStatePhilox4_32_10 &kept = generator.philox[generator.position / 4 % PHILOX_LANES];
         curandStatePhilox4_32_10 lane = kept;
         typename D::Number four[4];
-        for (int i = 0; i < draws; i++) {
-            unsigned words[D::words];
-            for (unsigned &word : words)
-                word = curand(&lane);
-            draw.make(words, four + i * D::count);
-        }
+        for (int i = 0; i < draws; i++)
+            draw.make(&lane, four + i * D::count);
         const size_t taken = std::min<size_t>(4 - generator.position % 4, count - done);
         std::copy_n(four + generator.position % 4, taken, out + done);
         generator.position += taken;
@@ -138,12 +148,28 @@ template <class D> void fill_from_philox(curandGenerator_st &generator, D draw, 
     }
 }
 
+template <class D> void fill(curandGenerator_st &it, D draw, typename D::Number *out, size_t count)
+{
+    if (it.type == CURAND_RNG_PSEUDO_PHILOX4_32_10)
+        return fill_from_philox(it, draw, out, count);
+    if (it.type == CURAND_RNG_PSEUDO_MRG32K3A)
+        return fill_in_turns(it, it.mrg, it.order == CURAND_ORDERING_PSEUDO_LEGACY ? OLD_MRG_LANES : MRG_LANES, draw,
+                             out, count);
+    if (!is_twister(it.type))
+        return fill_in_turns(it, it.xorwow, XORWOW_LANES, draw, out, count);
+    if (!it.twister) {
+        std::seed_seq seed{unsigned(it.seed), unsigned(it.seed >> 32)};
+        it.twister.emplace(seed);
+    }
+    for (size_t i = 0; i < count; i += D::count)
+        draw.make(&*it.twister, out + i);
+}
+
 template <class D> curandStatus_t generate(curandGenerator_t generator, typename D::Number *out, size_t count, D draw)
 {
     return with_generator(generator, [&](curandGenerator_st &it) {
-        if (!it.is_philox && count % D::count != 0)
+        if (it.type != CURAND_RNG_PSEUDO_PHILOX4_32_10 && count % D::count != 0)
             return CURAND_STATUS_LENGTH_NOT_MULTIPLE;
-        const auto fill = it.is_philox ? fill_from_philox<D> : fill_from_xorwow<D>;
         if (it.fills_host) {
             fill(it, draw, out, count);
             return CURAND_STATUS_SUCCESS;
@@ -172,17 +198,26 @@ template <class D> curandStatus_t generate(curandGenerator_t generator, typename
 template <class T>
 curandStatus_t generate_normal(curandGenerator_t generator, T *out, size_t count, T mean, T deviation, bool is_log)
 {
-    return generate(generator, out, count, drawing<T, sizeof(T) / 2, 2>([=](const unsigned *words, T *pair) {
-                        const auto both = [&] {
-                            if constexpr (std::is_same_v<T, float>)
-                                return _curand_box_muller(words[0], words[1]);
-                            else
-                                return _curand_box_muller_double(words[0], words[1], words[2], words[3]);
-                        }();
-                        for (const T normal : {both.x, both.y})
-                            *pair++ = is_log ? std::exp(mean + deviation * normal) : mean + deviation * normal;
-                    }));
+    const auto make = [=](auto *lane, T *pair) {
+        const auto both = [&] {
+            if constexpr (std::is_same_v<T, float>)
+                return curand_normal2(lane);
+            else
+                return curand_normal2_double(lane);
+        }();
+        for (const T normal : {both.x, both.y})
+            *pair++ = is_log ? std::exp(mean + deviation * normal) : mean + deviation * normal;
+    };
+    return generate(generator, out, count, drawing<T, 2>(make));
 }
+
+// Unlike in a kernel, Philox too gives two words for it.
+template <class Lane> double draw_double(Lane *lane)
+{
+    const unsigned low = curand(lane);
+    return _curand_uniform_double_hq(low, curand(lane));
+}
+double draw_double(curandStateMRG32k3a *lane) { return curand_uniform_double(lane); }
 
 } // namespace
 } // namespace clport::random
@@ -205,9 +240,7 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator, curandRng
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator)
 {
-    clport::random::Generators &all = clport::random::generators();
-    const std::lock_guard held(all.lock);
-    return all.live.erase(generator) ? CURAND_STATUS_SUCCESS : CURAND_STATUS_NOT_INITIALIZED;
+    return clport::random::Generators::all().remove(generator) ? CURAND_STATUS_SUCCESS : CURAND_STATUS_NOT_INITIALIZED;
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream)
@@ -228,18 +261,24 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator, u
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset)
 {
     return clport::random::with_generator(generator, [&](curandGenerator_st &it) {
+        if (clport::random::is_twister(it.type))
+            return CURAND_STATUS_TYPE_ERROR;
         it.offset = offset;
         return clport::random::drop_lanes(it);
     });
 }
 
-// The three orders that we have are one and the same.
+// The three orders differ only for MRG32k3a.
 curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order)
 {
     const bool is_known = order == CURAND_ORDERING_PSEUDO_BEST || order == CURAND_ORDERING_PSEUDO_DEFAULT ||
                           order == CURAND_ORDERING_PSEUDO_LEGACY;
-    return clport::random::with_generator(
-        generator, [&](curandGenerator_st &) { return is_known ? CURAND_STATUS_SUCCESS : CURAND_STATUS_OUT_OF_RANGE; });
+    return clport::random::with_generator(generator, [&](curandGenerator_st &it) {
+        if (!is_known)
+            return CURAND_STATUS_OUT_OF_RANGE;
+        const bool is_new = std::exchange(it.order, order) != order;
+        return is_new && it.type == CURAND_RNG_PSEUDO_MRG32K3A ? clport::random::drop_lanes(it) : CURAND_STATUS_SUCCESS;
+    });
 }
 
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
@@ -249,22 +288,28 @@ curandStatus_t curandGenerateSeeds(curandGenerator_t generator)
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned *out, size_t count)
 {
-    const auto make = [](const unsigned *words, unsigned *number) { *number = words[0]; };
-    return clport::random::generate(generator, out, count, clport::random::drawing<unsigned, 1, 1>(make));
+    const auto make = [](auto *lane, unsigned *number) { *number = curand(lane); };
+    return clport::random::generate(generator, out, count, clport::random::drawing<unsigned, 1>(make));
 }
 
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *out, size_t count)
 {
-    const auto make = [](const unsigned *words, float *number) { *number = _curand_uniform(words[0]); };
-    return clport::random::generate(generator, out, count, clport::random::drawing<float, 1, 1>(make));
+    const auto make = [](auto *lane, float *number) { *number = curand_uniform(lane); };
+    return clport::random::generate(generator, out, count, clport::random::drawing<float, 1>(make));
 }
 
 curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *out, size_t count)
 {
-    const auto make = [](const unsigned *words, double *number) {
-        *number = _curand_uniform_double_hq(words[0], words[1]);
-    };
-    return clport::random::generate(generator, out, count, clport::random::drawing<double, 2, 1>(make));
+    const auto make = [](auto *lane, double *number) { *number = clport::random::draw_double(lane); };
+    return clport::random::generate(generator, out, count, clport::random::drawing<double, 1>(make));
+}
+
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned *out, size_t count, double mean)
+{
+    if (!(mean > 0))
+        return CURAND_STATUS_OUT_OF_RANGE;
+    const auto make = [=](auto *lane, unsigned *number) { *number = curand_poisson(lane, mean); };
+    return clport::random::generate(generator, out, count, clport::random::drawing<unsigned, 1>(make));
 }
 
 curandStatus_t curandGenerateNormal(curandGenerator_t generator, float *out, size_t count, float mean, float deviation)

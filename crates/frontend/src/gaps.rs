@@ -13,7 +13,7 @@ const PARTS: &[(&str, &str)] = &[
     ("floating point of fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4 __nv_fp8 __nv_fp6 __nv_fp4"),
     ("Thrust, CUB and libcu++", "thrust cub cuda/"),
     ("a part of cuBLAS; docs/libraries.md lists the others, and CLBlast has more", "cublas CUBLAS_ CUDA_R_ CUDA_C_"),
-    ("a part of cuRAND; XORWOW and Philox are there", "curand CURAND_"),
+    ("a part of cuRAND; XORWOW, Philox and MRG32k3a are there", "curand CURAND_"),
     ("a part of cuFFT; docs/libraries.md lists the others, and VkFFT has more", "cufft CUFFT_"),
     ("cuSPARSE; ViennaCL and clSPARSE have sparse matrices on OpenCL", "cusparse CUSPARSE_"),
     ("cuSOLVER; ViennaCL and clMAGMA have solvers on OpenCL", "cusolver CUSOLVER_"),

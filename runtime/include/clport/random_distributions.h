@@ -1,10 +1,11 @@
-// Uniform, normal and log-normal numbers from either generator. Each takes as many words as cuRAND's does, so that the
-// integers after it agree too.
+// Uniform, normal, log-normal and Poisson numbers from any generator. Each but the last takes as many words as cuRAND's
+// does, so that the integers after it agree too.
 #ifndef CLPORT_RANDOM_DISTRIBUTIONS_H
 #define CLPORT_RANDOM_DISTRIBUTIONS_H
 
 #include <math.h>
 
+#include "random_mrg.h"
 #include "random_philox.h"
 #include "random_xorwow.h"
 
@@ -16,18 +17,32 @@ __host__ __device__ inline double _curand_uniform_double_hq(unsigned low, unsign
     return (low ^ (unsigned long long)high << 21) * 0x1p-53 + 0x1p-54;
 }
 
-// The Box-Muller transform.
+namespace clport
+{
+
+// Two normal numbers from two uniform ones.
+__host__ __device__ inline float2 box_muller(float first, float second)
+{
+    const float radius = sqrtf(-2 * logf(first)), angle = 6.2831855f * second;
+    return make_float2(radius * sinf(angle), radius * cosf(angle));
+}
+
+__host__ __device__ inline double2 box_muller(double first, double second)
+{
+    const double radius = sqrt(-2 * log(first)), angle = 6.283185307179586 * second;
+    return make_double2(radius * sin(angle), radius * cos(angle));
+}
+
+} // namespace clport
+
 __host__ __device__ inline float2 _curand_box_muller(unsigned first, unsigned second)
 {
-    const float radius = sqrtf(-2 * logf(_curand_uniform(first))), angle = 6.2831855f * _curand_uniform(second);
-    return make_float2(radius * sinf(angle), radius * cosf(angle));
+    return clport::box_muller(_curand_uniform(first), _curand_uniform(second));
 }
 
 __host__ __device__ inline double2 _curand_box_muller_double(unsigned a, unsigned b, unsigned c, unsigned d)
 {
-    const double radius = sqrt(-2 * log(_curand_uniform_double_hq(a, b)));
-    const double angle = 6.283185307179586 * _curand_uniform_double_hq(c, d);
-    return make_double2(radius * sin(angle), radius * cos(angle));
+    return clport::box_muller(_curand_uniform_double_hq(a, b), _curand_uniform_double_hq(c, d));
 }
 
 template <class State> __host__ __device__ float curand_uniform(State *state) { return _curand_uniform(curand(state)); }
@@ -55,32 +70,26 @@ template <class State> __host__ __device__ double2 curand_normal2_double(State *
     return _curand_box_muller_double(a, b, c, d);
 }
 
-// The second number of a pair waits in the state.
-template <class State> __host__ __device__ float curand_normal(State *state)
+// MRG32k3a's numbers do not fill a word, and are scaled as they are.
+__host__ __device__ inline double curand_uniform_double(curandStateMRG32k3a *state)
 {
-    if (state->boxmuller_flag == 1) {
-        state->boxmuller_flag = 0;
-        return state->boxmuller_extra;
-    }
-    const float2 both = curand_normal2(state);
-    state->boxmuller_flag = 1;
-    state->boxmuller_extra = both.y;
-    return both.x;
+    return clport::mrg::next(state) * (1.0 / (clport::mrg::first_modulus + 1));
 }
 
-template <class State> __host__ __device__ double curand_normal_double(State *state)
+__host__ __device__ inline float curand_uniform(curandStateMRG32k3a *state) { return curand_uniform_double(state); }
+
+__host__ __device__ inline float2 curand_normal2(curandStateMRG32k3a *state)
 {
-    if (state->boxmuller_flag_double == 1) {
-        state->boxmuller_flag_double = 0;
-        return state->boxmuller_extra_double;
-    }
-    const double2 both = curand_normal2_double(state);
-    state->boxmuller_flag_double = 1;
-    state->boxmuller_extra_double = both.y;
-    return both.x;
+    const float first = curand_uniform(state);
+    return clport::box_muller(first, curand_uniform(state));
 }
 
-// Log-normal numbers pair up only with their own kind. The flag tells the kinds apart.
+__host__ __device__ inline double2 curand_normal2_double(curandStateMRG32k3a *state)
+{
+    const double first = curand_uniform_double(state);
+    return clport::box_muller(first, curand_uniform_double(state));
+}
+
 template <class State> __host__ __device__ float2 curand_log_normal2(State *state, float mean, float deviation)
 {
     const float2 both = curand_normal2(state);
@@ -94,28 +103,69 @@ __host__ __device__ double2 curand_log_normal2_double(State *state, double mean,
     return make_double2(exp(mean + deviation * both.x), exp(mean + deviation * both.y));
 }
 
+namespace clport
+{
+
+// The second number of a pair waits in the state, for the next draw of the same kind.
+template <class Real, class Draw> __host__ __device__ Real one_of_pair(int &waiting, Real &kept, int kind, Draw draw)
+{
+    if (waiting == kind) {
+        waiting = 0;
+        return kept;
+    }
+    const auto both = draw();
+    waiting = kind;
+    kept = both.y;
+    return both.x;
+}
+
+} // namespace clport
+
+template <class State> __host__ __device__ float curand_normal(State *state)
+{
+    return clport::one_of_pair(state->boxmuller_flag, state->boxmuller_extra, 1, [=] { return curand_normal2(state); });
+}
+
+template <class State> __host__ __device__ double curand_normal_double(State *state)
+{
+    return clport::one_of_pair(state->boxmuller_flag_double, state->boxmuller_extra_double, 1,
+                               [=] { return curand_normal2_double(state); });
+}
+
 template <class State> __host__ __device__ float curand_log_normal(State *state, float mean, float deviation)
 {
-    if (state->boxmuller_flag == 2) {
-        state->boxmuller_flag = 0;
-        return state->boxmuller_extra;
-    }
-    const float2 both = curand_log_normal2(state, mean, deviation);
-    state->boxmuller_flag = 2;
-    state->boxmuller_extra = both.y;
-    return both.x;
+    return clport::one_of_pair(state->boxmuller_flag, state->boxmuller_extra, 2,
+                               [=] { return curand_log_normal2(state, mean, deviation); });
 }
 
 template <class State> __host__ __device__ double curand_log_normal_double(State *state, double mean, double deviation)
 {
-    if (state->boxmuller_flag_double == 2) {
-        state->boxmuller_flag_double = 0;
-        return state->boxmuller_extra_double;
+    return clport::one_of_pair(state->boxmuller_flag_double, state->boxmuller_extra_double, 2,
+                               [=] { return curand_log_normal2_double(state, mean, deviation); });
+}
+
+// Not cuRAND's numbers. Small means count how many uniform numbers it takes for their product to fall below e^-mean.
+// Large ones use Hoermann's transformed rejection ("The transformed rejection method for generating Poisson random
+// variables", 1993).
+template <class State> __host__ __device__ unsigned curand_poisson(State *state, double mean)
+{
+    if (!(mean >= 10)) {
+        unsigned count = 0;
+        for (double left = exp(mean) * curand_uniform_double(state); left > 1; left *= curand_uniform_double(state))
+            count++;
+        return count;
     }
-    const double2 both = curand_log_normal2_double(state, mean, deviation);
-    state->boxmuller_flag_double = 2;
-    state->boxmuller_extra_double = both.y;
-    return both.x;
+    const double b = 0.931 + 2.53 * sqrt(mean), a = 0.02483 * b - 0.059;
+    for (;;) {
+        const double u = curand_uniform_double(state) - 0.5, v = curand_uniform_double(state), margin = 0.5 - fabs(u);
+        if (margin < 0.013 && v > margin)
+            continue;
+        const double k = floor((2 * a / margin + b) * u + mean + 0.43);
+        const double hat = (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b);
+        if (k >= 0 && ((margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) || mean > 0x1p33 ||
+                       log(v * hat) <= k * log(mean) - mean - lgamma(k + 1)))
+            return (unsigned)fmin(k, 4294967295.0);
+    }
 }
 
 __host__ __device__ inline float4 curand_uniform4(curandStatePhilox4_32_10 *state)

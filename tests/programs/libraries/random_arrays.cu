@@ -56,14 +56,18 @@ static void draw(int kind, size_t n)
 int main(int count, char **)
 {
     // With an argument both rounds fill host memory, which needs no device.
-    for (int round = 0; round < 4; round++) {
-        on_host = round < 2 || count > 1;
-        const curandRngType_t type = round % 2 ? CURAND_RNG_PSEUDO_PHILOX4_32_10 : CURAND_RNG_PSEUDO_DEFAULT;
+    for (int round = 0; round < 6; round++) {
+        on_host = round < 2 || round == 4 || count > 1;
+        const curandRngType_t type = round >= 4  ? CURAND_RNG_PSEUDO_MRG32K3A
+                                     : round % 2 ? CURAND_RNG_PSEUDO_PHILOX4_32_10
+                                                 : CURAND_RNG_PSEUDO_DEFAULT;
         (on_host ? curandCreateGeneratorHost : curandCreateGenerator)(&generator, type);
+        if (round == 5)
+            curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_LEGACY);
         draw(0, 5);
         curandSetPseudoRandomGeneratorSeed(generator, 0x123456789abcull + round);
         for (int kind = 0; kind < 8; kind++)
-            draw(kind, round < 2 ? 300002 : 1100002);
+            draw(kind, round < 2 || round >= 4 ? 300002 : 1100002);
         draw(2, 7);
         curandSetPseudoRandomGeneratorSeed(generator, 77);
         draw(0, 9000);

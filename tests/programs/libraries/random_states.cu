@@ -30,19 +30,20 @@ __global__ void both(double *out, unsigned *words)
     out[42] = curand_uniform2_double(&state).y;
     out[43] = curand_log_normal4(&state, 0, 1).z;
     out[44] = curand_log_normal2_double(&state, 0, 1).y;
+    draw(curandStateMRG32k3a(), out + 45, words + 6);
 }
 
 int main()
 {
     double *out;
     unsigned *words;
-    cudaMallocManaged(&out, 45 * sizeof *out);
-    cudaMallocManaged(&words, 6 * sizeof *words);
+    cudaMallocManaged(&out, 66 * sizeof *out);
+    cudaMallocManaged(&words, 9 * sizeof *words);
     both<<<1, 1>>>(out, words);
     cudaDeviceSynchronize();
     printf("sizes %zu %zu\n", sizeof(curandState), sizeof(curandStatePhilox4_32_10_t));
-    for (int i = 0; i < 45; i++)
+    for (int i = 0; i < 66; i++)
         printf("%.6e\n", out[i]);
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 9; i++)
         printf("%u\n", words[i]);
 }
