@@ -1,5 +1,5 @@
-// cuFFT's plans. Packed complex data at the start of an allocation is transformed where the result belongs. All other
-// data, reals too, goes through a packed complex array of the plan's.
+// cuFFT's plans. Data in the basic layout at the start of an allocation is transformed where the result belongs. All
+// other data goes through a packed complex array of the plan's.
 #include <atomic>
 #include <cstdio>
 #include <optional>
@@ -44,14 +44,14 @@ struct Side {
         return given.value_or(Strides{1, row, row * shape.sizes[1], row * shape.sizes[1] * shape.sizes[2]});
     }
 
-    bool is_packed(const Shape &shape) const
+    bool is_basic(const Shape &shape, bool in_place) const
     {
-        const Strides own = strides(shape, false), packed = Side{form, {}}.strides(shape, false);
+        const Strides own = strides(shape, in_place), basic = Side{form, {}}.strides(shape, in_place);
         for (int i = 0; i < 4; i++) {
-            if (own[i] != packed[i] && (i < 3 ? shape.sizes[i] : shape.batch) > 1)
+            if (own[i] != basic[i] && (i < 3 ? shape.sizes[i] : shape.batch) > 1)
                 return false;
         }
-        return form == Form::Complex;
+        return form == Form::Complex || shape.suits_reals();
     }
 };
 
@@ -62,10 +62,24 @@ struct Plan {
     Side in{}, out{};
     cl_context context = nullptr;
     cl_device_id device = nullptr;
-    // Null if each transform is of one number.
-    std::unique_ptr<Transform> transform;
+    std::map<Storage, std::unique_ptr<Transform>> transforms;
     cl_mem packed = nullptr;
     cl_program program = nullptr;
+
+    // Null if each transform is of one number.
+    Transform *transform(Storage storage)
+    {
+        std::unique_ptr<Transform> &made = transforms[storage];
+        if (!made && shape.count() > shape.batch)
+            made = make_transform(shape, storage, context, device);
+        return made.get();
+    }
+
+    Storage storage(bool in_place) const
+    {
+        return in.form == Form::Complex ? Storage::Complex : in_place ? Storage::RealInPlace : Storage::RealApart;
+    }
+    bool is_basic(bool in_place) const { return in.is_basic(shape, in_place) && out.is_basic(shape, in_place); }
 
     ~Plan()
     {
@@ -163,15 +177,19 @@ cufftResult execute(cufftHandle handle, cufftType type, void *in, void *out, int
                       to_strides = plan.out.strides(plan.shape, in == out);
         const auto from = locate(plan, plan.in, from_strides, in, queue),
                    to = locate(plan, plan.out, to_strides, out, queue);
-        const bool is_direct = plan.in.is_packed(plan.shape) && plan.out.is_packed(plan.shape) && to.second == 0 &&
+        const bool is_complex = plan.in.form == Form::Complex;
+        const bool is_direct = plan.is_basic(in == out) && to.second == 0 && (is_complex || from.second == 0) &&
                                (in == out || from.first != to.first);
+        Transform *transform = plan.transform(is_direct ? plan.storage(in == out) : Storage::Complex);
         if (!is_direct)
             move_data(plan, "pack", plan.in, from_strides, from, queue);
-        else if (in != out)
+        else if (in != out && is_complex)
             insist(cudaMemcpyAsync(out, in, plan.shape.bytes(), cudaMemcpyDeviceToDevice, plan.stream) == cudaSuccess,
                    CUFFT_EXEC_FAILED);
-        if (plan.transform)
-            plan.transform->run(queue, is_direct ? to.first : plan.packed, direction);
+        const auto [spectrum, reals] =
+            plan.out.form == Form::Real ? std::pair(from.first, to.first) : std::pair(to.first, from.first);
+        if (transform)
+            transform->run(queue, is_direct ? spectrum : plan.packed, reals, direction);
         if (!is_direct)
             move_data(plan, "unpack", plan.out, to_strides, to, queue);
         insist(clport_status(CL_SUCCESS) == cudaSuccess, CUFFT_EXEC_FAILED);
@@ -248,8 +266,9 @@ cufftResult cufftMakePlanMany(cufftHandle handle, int rank, int *n, int *in_size
         fft::insist(queue && clport_status(CL_SUCCESS) == cudaSuccess, CUFFT_SETUP_FAILED);
         clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof plan.context, &plan.context, nullptr);
         clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof plan.device, &plan.device, nullptr);
-        if (plan.shape.count() > batch)
-            plan.transform = fft::make_transform(plan.shape, plan.context, plan.device);
+        // The likeliest one is made now, so that its failure and its time show where programs expect them.
+        plan.transforms.clear();
+        plan.transform(plan.is_basic(false) ? plan.storage(false) : fft::Storage::Complex);
         plan.type = type;
         if (work_bytes)
             *work_bytes = 0;

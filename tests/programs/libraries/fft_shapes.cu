@@ -41,6 +41,48 @@ static void real_and_back(int nx, int ny, int nz)
     printf("%d x %d x %d: status %d, %d wrong\n", nx, ny, nz, status, wrong);
 }
 
+// Two transforms of reals that start their allocation, apart from their spectra or in their rows.
+static void plain_reals(std::vector<int> sizes, bool in_place)
+{
+    const int width = sizes.back(), half = width / 2 + 1, pitch = in_place ? 2 * half : width;
+    int rows = 1;
+    for (size_t i = 0; i + 1 < sizes.size(); i++)
+        rows *= sizes[i];
+    float *reals;
+    cufftComplex *spectrum;
+    cudaMallocManaged(&reals, 2 * rows * pitch * sizeof *reals);
+    cudaMallocManaged(&spectrum, 2 * rows * half * sizeof *spectrum);
+    if (in_place)
+        spectrum = (cufftComplex *)reals;
+    const auto given = [](int i) { return i * 7919 % 101 / 50.0f - 1; };
+    for (int i = 0; i < 2 * rows * width; i++)
+        reals[i / width * pitch + i % width] = given(i);
+    cufftHandle forward, back;
+    int status = cufftPlanMany(&forward, sizes.size(), sizes.data(), nullptr, 1, 0, nullptr, 1, 0, CUFFT_R2C, 2) |
+                 cufftPlanMany(&back, sizes.size(), sizes.data(), nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2R, 2);
+    status |= cufftExecR2C(forward, reals, spectrum);
+    cudaDeviceSynchronize();
+    int wrong = 0;
+    for (int k = 0; k < 2 * rows * half; k++) {
+        Z sum = 0;
+        for (int i = 0; i < rows * width; i++) {
+            double turns = 0;
+            for (int axis = sizes.size() - 1, a = i, b = k / half % rows * width + k % half; axis >= 0; axis--) {
+                turns += 1.0 * (a % sizes[axis]) * (b % sizes[axis]) / sizes[axis];
+                a /= sizes[axis], b /= sizes[axis];
+            }
+            sum += double(given(k / half / rows * rows * width + i)) * std::polar(1.0, -2 * M_PI * turns);
+        }
+        wrong += !(std::abs(sum - Z(spectrum[k].x, spectrum[k].y)) < 1e-3);
+    }
+    status |= cufftExecC2R(back, spectrum, reals);
+    cudaDeviceSynchronize();
+    for (int i = 0; i < 2 * rows * width; i++)
+        wrong += !(std::abs(reals[i / width * pitch + i % width] / (rows * width) - given(i)) < 1e-5);
+    status |= cufftDestroy(forward) | cufftDestroy(back);
+    printf("%d rows of %d%s: status %d, %d wrong\n", rows, width, in_place ? " in place" : "", status, wrong);
+}
+
 // One plan serves arrays in turn, and this length takes several passes. An impulse at j becomes a wave.
 static void long_waves()
 {
@@ -72,5 +114,9 @@ int main()
     real_and_back(3, 4, 6);
     real_and_back(17, 1, 19);
     real_and_back(1, 1, 1);
+    plain_reals({1024}, false);
+    plain_reals({5, 12}, true);
+    plain_reals({3, 1, 10}, false);
+    plain_reals({4, 7, 6}, false);
     long_waves();
 }
