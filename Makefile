@@ -18,9 +18,9 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 RELEASE := clport-$(VERSION)-$(shell uname -m)-linux
 STAGE := $(TARGET)/stage/$(RELEASE)
 
-C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest -type f | grep -E '\.(c|cpp|h|cl|clh|cu|cuh)$$')
+C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest tests/nvidia -type f | grep -E '\.(c|cpp|h|cl|clh|cu|cuh)$$')
 
-.PHONY: build demo stage install dist test-setup lint test test-sanitize test-soak test-full format docs
+.PHONY: build demo stage install dist test-setup test-nvidia-setup lint test test-sanitize test-soak test-full format docs
 .NOTPARALLEL:
 
 build:
@@ -47,6 +47,9 @@ dist: stage
 test-setup:
 	@scripts/setup test
 
+test-nvidia-setup: test-setup
+	@scripts/setup nvidia
+
 lint: test-setup
 	cargo fmt --all --check
 	@clang-format-19 --dry-run -Werror $(C_FILES)
@@ -68,7 +71,7 @@ test-soak: test-setup
 	SOAK_ROUNDS=1000000 scripts/with-driver pocl runtime/tests/run.sh "$(TARGET)/parts/root/lib/libclport_runtime.a" soak
 
 test-full: TEST_FLAGS = --include-ignored
-test-full: test test-sanitize test-soak dist
+test-full: test-nvidia-setup test test-sanitize test-soak dist
 	scripts/with-driver pocl scripts/check-release dist/$(RELEASE).tar.xz
 
 format:

@@ -7,11 +7,8 @@ use std::path::PathBuf;
 use support::calling::project;
 use support::{Finished, Project, finish};
 
-/// Where `scripts/setup` has put the compilers.
 fn toolkit() -> PathBuf {
-    let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
-    let cache = variable("XDG_CACHE_HOME").unwrap_or_else(|| variable("HOME").unwrap().join(".cache"));
-    cache.join("clport-test/cuda")
+    support::installed("cuda")
 }
 
 fn built(flags: &str) -> Project {

@@ -7,6 +7,7 @@
 //! | `port-gcc/GROUP/NAME`, `port-clang/GROUP/NAME` | `clport translate` and CMake | [`PORTED`]; all with `--include-ignored` |
 //! | `port-cuda/GROUP/NAME` | The same with `--host cuda` and g++ | The same |
 //! | `port-make/GROUP/NAME` | `clport translate` and the port's `port.mk` | The folders, with `--include-ignored` |
+//! | `nvidia/GROUP/NAME` | NVIDIA's OpenCL compiler and ptxas, and runs nothing | All, with `--include-ignored` |
 //!
 //! A folder is built by its own Makefile or CMakeLists.txt.
 
@@ -79,6 +80,11 @@ fn main() -> ExitCode {
             let test = move || through_a_port(&case, host, compiler);
             trials.push(trial(&format!("{way}/{id}"), test).with_ignored_flag(!is_usual));
         }
+        if is_full {
+            let case = case.clone();
+            trials
+                .push(trial(&format!("nvidia/{id}"), move || through_nvidias_compiler(&case)).with_ignored_flag(true));
+        }
         let is_late = SLOW_ON_POCL.iter().any(|group| id.starts_with(group));
         if is_late && is_full {
             let case = case.clone();
@@ -125,13 +131,35 @@ fn check_under_oclgrind(case: &Case, project: &Project, program: &str) {
     }
 }
 
-/// With CMake and this compiler, or else with make.
-fn through_a_port(case: &Case, host: &str, compiler: Option<&str>) {
+fn ported(case: &Case, host: &str) -> Project {
     let project = case.project();
-    let (input, name) =
-        if case.is_folder { ("cuda".into(), "app") } else { (format!("cuda/{}.cu", case.name), &*case.name) };
+    let input = if case.is_folder { "cuda".into() } else { format!("cuda/{}.cu", case.name) };
     project.clport(&format!("translate {input} -o port --host {host} -- {}", case.flags())).succeeds();
     std::fs::remove_dir_all(project.path("cuda")).unwrap();
+    project
+}
+
+/// NVIDIA's driver gets forms that no CPU driver sees, and its compiler has faults of its own.
+fn through_nvidias_compiler(case: &Case) {
+    let project = ported(case, "cuda");
+    finish(project.command("cmake", "-S port -B build").env("CLPORT_RUNTIME_LIBRARY", support::RUNTIME_LIBRARY))
+        .succeeds();
+    let tool = support::checkout().join("tests/nvidia/compile.c");
+    finish(project.command("cc", "-Wall -Wextra -Werror -o compile").arg(tool).arg("-ldl")).succeeds();
+    for path in project.files("build").iter().filter(|it| it.ends_with(".cl")).map(|it| format!("build/{it}")) {
+        let standard = if project.read(&path).contains("clport/generic.clh") { "-cl-std=CL2.0" } else { "" };
+        let options =
+            format!("-w -DCLPORT_NVIDIA=90 -DCLPORT_STACK_BYTES=1024 -DCLPORT_HANDLES_ARE_ADDRESSES {standard}");
+        let mut compile = project.command("./compile", "");
+        let ptx = finish(compile.args([&path, &options]).env("LD_LIBRARY_PATH", support::installed("nvidia")));
+        project.write("kernels.ptx", &ptx.succeeds().stdout);
+        finish(&mut project.command(support::installed("cuda/bin/ptxas"), "-O0 -arch=sm_90 kernels.ptx")).succeeds();
+    }
+}
+
+/// With CMake and this compiler, or else with make.
+fn through_a_port(case: &Case, host: &str, compiler: Option<&str>) {
+    let (project, name) = (ported(case, host), if case.is_folder { "app" } else { &case.name });
     match compiler {
         Some(compiler) => project.build_port(compiler),
         None => _ = project.make_port("PORT_BUILD=port/build").succeeds(),

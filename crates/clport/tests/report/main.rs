@@ -187,8 +187,7 @@ fn a_report_is_the_same_wherever_it_is_made() {
 
 #[test]
 fn sarif_is_valid_and_places_its_results() {
-    let cache = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-    let schema = cache.unwrap_or(std::env::home_dir().unwrap().join(".cache")).join("clport-test/sarif-2.1.0.json");
+    let schema = support::installed("sarif-2.1.0.json");
     assert!(schema.is_file(), "run `scripts/setup test`");
     let project = project();
     project.clport("report app.cu -o clean.sarif").succeeds();

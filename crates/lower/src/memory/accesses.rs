@@ -4,6 +4,8 @@
 //!   thread's store to its neighbour: `p[i].y = 1` becomes `((__global float *)&p[i])[1] = 1`.
 //! - A base that shares bytes with other members is reached by its offset, and so is an object from its base.
 //! - `(&v.x)[i]` reaches the members after `x`, which the compiler believes only if the address is cast.
+//! - A struct that is not in private memory is copied before a call takes it: `f(p->v)` becomes `f((vec3)p->v)`.
+//!   Otherwise NVIDIA's compiler passes its address from the wrong space, and may then never finish.
 //! - An atomic through a generic pointer asks at run time whether that points to local memory.
 
 use clport_tree::{
@@ -46,6 +48,7 @@ pub fn run(program: &mut Program) {
                 let offset = expr.ty.target().as_record().map_or(0, |id| program[id].fields[*index].offset / 8);
                 *expr = moved(base.take(), Binary::Sub, offset, expr.ty.clone());
             }
+            ExprKind::Call(_, arguments) => arguments.iter_mut().for_each(|it| copy_if_remote(program, it)),
             ExprKind::Builtin(builtin) => match builtin.arguments.iter().find_map(|it| it.ty.space()) {
                 Some(Space::Generic) if builtin.header.as_deref() == Some("heap.clh") => {
                     narrow(&mut builtin.arguments[0], Space::Global)
@@ -73,6 +76,14 @@ fn space_of(program: &Program, place: &Expr) -> Space {
         ExprKind::Global(id) => program[*id].storage.space(),
         ExprKind::Text(_) => Space::Constant,
         _ => Space::Private,
+    }
+}
+
+fn copy_if_remote(program: &Program, argument: &mut Expr) {
+    let is_struct = argument.ty.as_record().is_some_and(|id| program[id].vector.is_none());
+    if is_struct && space_of(program, argument.bare()) != Space::Private {
+        let ty = argument.ty.unqualified();
+        *argument = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(argument.take())), ty);
     }
 }
 
