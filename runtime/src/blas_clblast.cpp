@@ -17,7 +17,7 @@ void choose_tiles(void *library, const runtime::Device &device)
         return;
     const char *names[] = {"GEMMK", "KREG", "KWG", "KWI", "MDIMA", "MDIMC", "MWG", "NDIMB",
                            "NDIMC", "NWG",  "SA",  "SB",  "STRM",  "STRN",  "VWM", "VWN"};
-    const size_t values[] = {0, 1, 16, 2, 32, 16, 128, 32, 16, 128, 1, 1, 1, 1, 4, 4};
+    const size_t values[] = {0, 1, 32, 8, 16, 16, 128, 16, 16, 128, 1, 1, 1, 1, 4, 4};
     constexpr int single_precision = 32;
     using Override = int (*)(cl_device_id, const char *, int, size_t, const char **, const size_t *);
     if (const auto set = reinterpret_cast<Override>(dlsym(library, "CLBlastOverrideParameters")))
