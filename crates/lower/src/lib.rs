@@ -10,6 +10,7 @@ mod cxx;
 mod kernel;
 mod linearize;
 mod memory;
+mod powers;
 mod ptx;
 mod textures;
 mod tidy;
@@ -78,6 +79,7 @@ pub fn obstacles(program: &Program, source: &Source) -> Vec<Diagnostic> {
 fn run(mut original: Program, warnings: &mut Vec<Problem>) -> Result<Lowered, Vec<Problem>> {
     cxx::constants::run(&mut original);
     textures::run(&mut original);
+    powers::run(&mut original);
     memory::homes::choose(&mut original);
     // Inference may find that a constant must live in global memory, which changes how it gets its value.
     let (mut program, recursive) = loop {
