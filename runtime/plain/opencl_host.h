@@ -142,6 +142,8 @@ inline cl_context opencl_context()
         if ((check && *check && strcmp(check, "0") != 0) || (trace && *trace))
             fprintf(stderr,
                     "CLPORT_CHECK and CLPORT_TRACE do nothing in this port. They need a port with the runtime.\n");
+        if (const char *profile = getenv("CLPORT_PROFILE"); profile && *profile && strcmp(profile, "0") != 0)
+            fprintf(stderr, "CLPORT_PROFILE does nothing in this port. It needs a port with the runtime.\n");
         cl_device_id device = opencl_device();
         auto show = [](const char *message, const void *, size_t, void *) { fprintf(stderr, "OpenCL: %s\n", message); };
         cl_int status;

@@ -2,6 +2,7 @@
 // rotations, and does not promise the first of several greatest elements.
 #include "blas.h"
 #include "compiler.h"
+#include "profile.h"
 
 namespace clport::blas
 {
@@ -60,7 +61,8 @@ public:
     void start(long items)
     {
         const size_t all = runtime::round_up(std::min(items, MOST_ITEMS), GROUP_ITEMS);
-        runtime::check(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &all, nullptr, 0, nullptr, nullptr),
+        runtime::Timed timed(queue_, runtime::Timed::Over::Command, "(cuBLAS)");
+        runtime::check(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &all, nullptr, 0, nullptr, timed.event()),
                        "clEnqueueNDRangeKernel");
     }
 

@@ -1,5 +1,8 @@
 // The calls through which host code uses the runtime's allocations and streams as OpenCL's buffers and queues.
+#include <utility>
+
 #include "context.h"
+#include "profile.h"
 
 #include "clport/buffers.h"
 
@@ -18,6 +21,7 @@ std::map<cl_mem, Address> &addresses()
 // The stream of this thread's command that clport_status has yet to hear of.
 thread_local cudaStream_t pending_stream;
 thread_local bool has_pending = false;
+thread_local Timed *pending_time = nullptr;
 
 } // namespace
 
@@ -73,6 +77,8 @@ cl_command_queue clport_stream_queue(cudaStream_t stream)
     with_context([&](Context &context) { queue = context.streams.submit(context.streams.find(stream)); });
     pending_stream = stream;
     has_pending = queue != nullptr;
+    if (queue && profile_setting())
+        delete std::exchange(pending_time, new Timed(queue, Timed::Over::Lifetime, "(cuFFT, or OpenCL host code)"));
     return queue;
 }
 
@@ -80,6 +86,7 @@ cudaError_t clport_status(cl_int status)
 {
     const bool had_pending = has_pending;
     has_pending = false;
+    delete std::exchange(pending_time, nullptr);
     return with_context([&](Context &context) {
         require(status != CL_INVALID_COMMAND_QUEUE, cudaErrorInvalidResourceHandle);
         require(status != CL_INVALID_VALUE && status != CL_INVALID_MEM_OBJECT && status != CL_MEM_COPY_OVERLAP);

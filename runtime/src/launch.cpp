@@ -1,6 +1,7 @@
 // Launches a kernel: works out each argument, and sets those that differ from the kernel's last launch.
 #include <cstring>
 
+#include "profile.h"
 #include "program.h"
 
 namespace clport::runtime
@@ -88,7 +89,9 @@ private:
         const dim3 grid = configuration.grid, block = configuration.block;
         const size_t local[] = {block.x, block.y, block.z};
         const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-        return clEnqueueNDRangeKernel(stream_.queue, entry->kernel, 3, nullptr, global, local, 0, nullptr, nullptr);
+        Timed timed(stream_.queue, Timed::Over::Command, kernel_.name);
+        return clEnqueueNDRangeKernel(stream_.queue, entry->kernel, 3, nullptr, global, local, 0, nullptr,
+                                      timed.event());
     }
 
     static size_t spill_size(const Parameter &parameter)

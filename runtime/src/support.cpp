@@ -138,6 +138,12 @@ const char *trace_path()
     return path;
 }
 
+const char *profile_setting()
+{
+    static const char *const setting = setting_of("CLPORT_PROFILE");
+    return setting && std::strcmp(setting, "0") != 0 ? setting : nullptr;
+}
+
 bool this_thread_holds_lock() { return holds_lock; }
 
 void lock()

@@ -76,6 +76,8 @@ inline thread_local bool wants_context = false;
 // CLPORT_CHECK, and CLPORT_TRACE's file or null.
 bool is_checking();
 const char *trace_path();
+// Null if the program is not being profiled.
+const char *profile_setting();
 
 bool this_thread_holds_lock();
 void lock();

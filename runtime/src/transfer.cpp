@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "context.h"
+#include "profile.h"
 
 using namespace clport::runtime;
 
@@ -158,6 +159,10 @@ void copy(Context &context, const End &to, const End &from, Shape shape, Stream 
 
     Streams &streams = context.streams;
     const cl_command_queue queue = streams.submit(stream);
+    const char *way = !to.on_device()    ? "(copy to the host)"
+                      : from.on_device() ? "(copy on the device)"
+                                         : "(copy to the device)";
+    const Timed timed(queue, Timed::Over::Lifetime, way, shape.width * shape.height);
     if (to.on_device() && from.on_device())
         return copy_on_device(context, queue, to, from, shape);
 
@@ -340,6 +345,7 @@ void perform(Context &context, Stream &stream, const FillCall &call, Timing timi
         });
 
     const cl_command_queue queue = context.streams.submit(stream);
+    const Timed timed(queue, Timed::Over::Lifetime, "(fill)", shape.width * shape.height);
     const Place place = to->place;
     if (!is_one_byte)
         for (size_t row = 0; row < shape.height; row++)

@@ -1,4 +1,4 @@
-//! `CLPORT_CHECK` and `CLPORT_TRACE` on translated programs. `runtime/tests/watch.cpp` has the finer points.
+//! `CLPORT_CHECK`, `CLPORT_TRACE` and `CLPORT_PROFILE` on translated programs. `runtime/tests/watch.cpp` has the finer points.
 
 mod support;
 
@@ -34,6 +34,37 @@ fn a_stray_write_is_blamed_on_its_launch_and_traces_agree_across_drivers() {
     }
     assert!(project.read("one").contains("\n2 fill argument1=400:"));
     assert_eq!(project.read("one"), project.read("other"));
+}
+
+#[test]
+fn a_profile_counts_each_kernel_and_copy_and_ranks_them_by_time() {
+    let source = r#"__global__ void quick(float *x) { *x = 1; }
+__global__ void slow(volatile float *x) { for (int i = 0; i < 20000000; i++) *x += 1; }
+int main() {
+    float *x, host[100];
+    cudaMalloc(&x, sizeof host);
+    cudaMemset(x, 0, sizeof host);
+    for (int i = 0; i < 3; i++) quick<<<1, 1>>>(x);
+    slow<<<1, 1>>>(x);
+    return cudaMemcpy(host, x, sizeof host, cudaMemcpyDeviceToHost);
+}
+"#;
+    let project = Project::with(&[("app.cu", source)]);
+    project.nvcc("app.cu -o app").succeeds();
+    for driver in Driver::CPUS {
+        let run = run_with(&project, driver, "./app", "CLPORT_PROFILE", "trace.json");
+        let rows = Vec::from_iter(run.succeeds().stderr.lines().map(|it| Vec::from_iter(it.split_whitespace())));
+        let row = |name: &str| rows.iter().position(|it| it.last() == Some(&name)).expect(&run.stderr);
+        assert_eq!([rows[row("quick")][1], rows[row("host)")][1], rows[row("(fill)")][1]], ["3", "1", "1"]);
+        assert!(row("slow") < row("quick"), "{}", run.stderr);
+
+        let trace: serde_json::Value = serde_json::from_str(&project.read("trace.json")).unwrap();
+        let events = trace["traceEvents"].as_array().unwrap();
+        assert_eq!((events.len(), &events[4]["name"], &events[5]["args"]["bytes"]), (6, &"slow".into(), &400.into()));
+        assert!(events[4]["dur"].as_f64() > Some(1000.0));
+    }
+    assert_eq!(run_with(&project, Driver::Pocl, "./app", "CLPORT_PROFILE", "0").stderr, "");
+    run_with(&project, Driver::Pocl, "./app", "CLPORT_PROFILE", "no/trace").succeeds().says("cannot be written");
 }
 
 #[test]
