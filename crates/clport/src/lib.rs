@@ -11,6 +11,7 @@ mod loader;
 mod lsp;
 mod nvcc;
 mod offload;
+pub mod outputs;
 mod progress;
 mod project;
 mod render;

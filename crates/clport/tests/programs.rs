@@ -35,6 +35,9 @@ const UNDER_OCLGRIND: &[&str] = &[
 /// The groups whose kernels take PoCL long to compile.
 const SLOW_ON_POCL: &[&str] = &["apps/", "libraries/", "library/", "own/", "reported/", "textures/"];
 
+/// CLBlast takes minutes to compile their kernels, so they run only with `--include-ignored`, in one way and on one driver.
+const SLOW_EVERYWHERE: &[&str] = &["libraries/blas_structures"];
+
 const PORTED: &[&str] = &[
     "apps/hotspot",
     "apps/srad",
@@ -68,6 +71,11 @@ fn main() -> ExitCode {
         vec![trial("the_samples_exist", the_samples_exist), trial("comparison_is_strict", comparison_is_strict)];
     for case in Case::all() {
         let id = case.id();
+        if SLOW_EVERYWHERE.contains(&&*id) {
+            let test = move || through_nvcc(&case, &[Driver::Intel]);
+            trials.push(trial(&format!("nvcc/{id}"), test).with_ignored_flag(true));
+            continue;
+        }
         let is_sampled = PORTED.contains(&&*id);
         let ways = [
             ("port-gcc", "opencl", Some(GCC), is_sampled),
@@ -172,7 +180,12 @@ fn through_a_port(case: &Case, host: &str, compiler: Option<&str>) {
 
 fn the_samples_exist() {
     let ids: Vec<_> = Case::all().iter().map(Case::id).collect();
-    let missing: Vec<_> = UNDER_OCLGRIND.iter().chain(PORTED).filter(|id| !ids.contains(&id.to_string())).collect();
+    let missing: Vec<_> = UNDER_OCLGRIND
+        .iter()
+        .chain(PORTED)
+        .chain(SLOW_EVERYWHERE)
+        .filter(|id| !ids.contains(&id.to_string()))
+        .collect();
     assert!(missing.is_empty(), "tests/programs lacks {missing:?}");
 }
 

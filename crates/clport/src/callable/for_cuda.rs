@@ -5,9 +5,9 @@ use crate::{nvcc, render};
 use clport_bindings::{Payload, cuda};
 use clport_port::embed;
 use clport_translate::{Callable, Options};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 const REFERENCES: &[u8] = include_bytes!("../../../../runtime/kernels/references.cuh");
 
@@ -39,7 +39,7 @@ pub fn add(source: &Path, read: &Callable, options: &Options, nvcc: &Nvcc, paylo
 
     let program = match nvcc {
         Nvcc::None => None,
-        Nvcc::OnPath => nvidias_on_path(),
+        Nvcc::OnPath => nvcc::nvidias_on_path(),
         Nvcc::Given(program) => Some(program.clone()),
     };
     let Some(program) = program else { return Ok(()) };
@@ -52,15 +52,6 @@ pub fn add(source: &Path, read: &Callable, options: &Options, nvcc: &Nvcc, paylo
         )),
     }
     Ok(())
-}
-
-/// clport may stand there under that name too.
-fn nvidias_on_path() -> Option<PathBuf> {
-    let folders = env::var_os("PATH")?;
-    env::split_paths(&folders).map(|it| it.join("nvcc")).find(|it| {
-        let version = Command::new(it).arg("--version").stdin(Stdio::null()).output();
-        version.is_ok_and(|it| it.status.success() && !String::from_utf8_lossy(&it.stdout).contains("clport"))
-    })
 }
 
 fn compile(program: &Path, read: &Callable, options: &Options, payload: &Payload) -> Outcome<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! The command line of `clport`. Each command has a file of its own.
 
+mod bench;
 pub mod devices;
 mod explain;
 mod kernels;
@@ -46,6 +47,8 @@ enum Command {
     Devices,
     /// Run small programs on the device, and say which features work there
     Selftest(selftest::Arguments),
+    /// Time programs beside the builds of NVIDIA's nvcc, or any pair of commands, and compare their results
+    Bench(bench::Arguments),
     /// Serve an editor, through the Language Server Protocol on standard input and output
     Lsp {
         /// Some editors pass this, and it changes nothing
@@ -66,6 +69,7 @@ impl Cli {
             Command::Offload(arguments) => offload::run(arguments),
             Command::Lsp { .. } => crate::lsp::run(),
             Command::Cc { arguments } => crate::nvcc::main(&arguments),
+            Command::Bench(arguments) => bench::run(&arguments),
             Command::Devices => devices::run(),
             Command::Selftest(arguments) => selftest::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),

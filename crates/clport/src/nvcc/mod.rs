@@ -23,7 +23,8 @@ use invocation::{Goal, Invocation};
 use std::env;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 pub use build::build;
@@ -55,6 +56,15 @@ fn flags_in(variable: &str) -> Outcome<Vec<OsString>> {
     let words = shlex::bytes::split(env::var_os(variable).unwrap_or_default().as_encoded_bytes());
     let words = words.ok_or_else(|| Failure::wrong_call(format!("a quotation in {variable} is not closed")))?;
     Ok(words.into_iter().map(OsString::from_vec).collect())
+}
+
+/// NVIDIA's nvcc. clport may stand there under that name too.
+pub fn nvidias_on_path() -> Option<PathBuf> {
+    let folders = env::var_os("PATH")?;
+    env::split_paths(&folders).map(|it| it.join("nvcc")).find(|it| {
+        let version = Command::new(it).arg("--version").stdin(Stdio::null()).output();
+        version.is_ok_and(|it| it.status.success() && !String::from_utf8_lossy(&it.stdout).contains("clport"))
+    })
 }
 
 pub fn scratch_folder() -> Outcome<TempDir> {
