@@ -1,11 +1,13 @@
 //! Old code lets the lanes of a warp exchange values through `volatile` shared memory, and trusts them to run in step.
-//! This pass makes them, wherever two accesses could otherwise change places.
+//! This pass makes them, wherever two accesses could otherwise change places. [`super::exchanges`] finds the code that
+//! does so without `volatile`.
 //!
 //! ```text
 //! s[t] += s[t + 2];     =>     loaded = s[t + 2];  clport_in_step();  s[t] += loaded;  clport_in_step();
 //! s[t] += s[t + 1];            loaded = s[t + 1];  clport_in_step();  s[t] += loaded;
 //! ```
 
+use super::exchanges::{permutes, unmarked};
 use super::meetings::{calls, is_barrier};
 use clport_tree::{Binary, Expr, ExprKind, Function, LoopForm, Program, Space, Stmt, StmtKind, Type};
 
@@ -60,14 +62,23 @@ pub fn is_same(one: &Expr, other: &Expr) -> bool {
 
 pub fn run(program: &mut Program) {
     let mut reach = vec![0; program.functions.len()];
+    let unmarked = unmarked(program);
     for id in program.callees_first(&program.kernels()) {
         let mut function = program[id].clone();
         let mut body = function.body.take();
-        let mut it =
-            Stepper { program, reach: &reach, function: &mut function, pending: 0, left: 0, all: 0, edits: true };
+        let mut it = Stepper {
+            program,
+            reach: &reach,
+            function: &mut function,
+            pending: 0,
+            left: 0,
+            all: 0,
+            edits: true,
+            is_strict: unmarked[id.0],
+        };
         body.walk_exprs(&mut |expr| it.all |= it.own(expr));
         let all = it.all;
-        if all & VOLATILE != 0 && all & STORES != 0 {
+        if all & VOLATILE != 0 && all & STORES != 0 || body.any_expr(|it| permutes(program, it)) {
             it.stmt(&mut body);
             program[id] = Function { body, ..function };
         }
@@ -86,6 +97,8 @@ struct Stepper<'a> {
     left: Accesses,
     all: Accesses,
     edits: bool,
+    /// Whether shared memory counts as volatile.
+    is_strict: bool,
 }
 
 fn in_step() -> Expr {
@@ -95,6 +108,7 @@ fn in_step() -> Expr {
 impl Stepper<'_> {
     fn kind(&self, place: &Expr, plain: Accesses) -> Accesses {
         match space_of(self.program, place) {
+            Some(Space::Local) if self.is_strict => plain << 2,
             Some(Space::Local | Space::Generic) if place.ty.volatile => plain << 2,
             Some(Space::Local | Space::Generic) => plain,
             _ => 0,
@@ -246,12 +260,12 @@ impl Stepper<'_> {
 
     /// Lets all lanes compute an assignment's value before any stores it.
     fn split(&mut self, expr: &mut Expr) -> bool {
-        let store = self.own(expr);
+        let (store, is_permutation) = (self.own(expr), permutes(self.program, expr));
         let ExprKind::Assign(_, place, value) = &mut expr.kind else { return false };
         if store == 0 {
             return self.split(value);
         }
-        let is_needed = conflict(store, self.accesses(value, Some(place)));
+        let is_needed = is_permutation || conflict(store, self.accesses(value, Some(place)));
         if is_needed && self.edits {
             let loaded = self.function.temporary("loaded", &value.ty);
             **value = loaded.clone().assign(value.take()).then(in_step()).then(loaded);

@@ -3,6 +3,7 @@
 
 pub mod barriers;
 mod crossings;
+mod exchanges;
 mod flags;
 pub mod interface;
 mod lockstep;
