@@ -75,7 +75,7 @@ inline void demand(bool condition, cublasStatus_t status = CUBLAS_STATUS_INVALID
 cublasStatus_t with_handle(cublasHandle_t handle, Type type, const std::function<void(const Call &)> &body);
 
 // blas_elements.cpp. These numbers are the kernels' too.
-enum class Combining { Copy, Sum, Product, AddProduct };
+enum class Combining { Copy, Sum, Product, AddProduct, Relu, Gelu };
 enum class Reducing { Dot, Magnitudes, Norm, Greatest, Least };
 
 struct Reduced {
@@ -83,13 +83,14 @@ struct Reduced {
     long place;
 };
 
-// out = a, alpha a + beta b, a b, or out + alpha a b, element by element. A sum leaves out an operand that is null.
+// out = a, alpha a + beta b, a b, out + alpha a b, or a function of a, element by element. A sum leaves out an operand
+// that is null.
 void combine(const Call &call, Combining how, long m, long n, Operand out, Scalar alpha, Operand a, Scalar beta = 0,
              Operand b = {});
 // Multiplies each pair (x, y) by a matrix, given row by row. Without one it exchanges the two.
 void mix(const Call &call, long n, Operand x, Operand y, std::optional<std::array<Scalar, 4>> matrix);
-// Between floats and numbers of 16 bits.
-void convert(const Call &call, bool is_bfloat, bool widens, long m, long n, Operand narrow, Operand wide);
+// Between reals and a narrower cudaDataType, whose elements have so many bytes.
+void convert(const Call &call, int type, size_t bytes, bool widens, long m, long n, Operand narrow, Operand wide);
 Reduced reduce(const Call &call, Reducing how, long n, Operand x, Operand y = {});
 
 // blas_clblast.cpp. A function of CLBlast's C interface, named without its prefix and its type's letter.

@@ -124,7 +124,8 @@ void combine(const Call &call, Combining how, long m, long n, Operand out, Scala
 {
     if (m <= 0 || n <= 0)
         return;
-    demand(out.pointer && (how == Combining::Sum || a.pointer) && (how < Combining::Product || b.pointer));
+    demand(out.pointer && (how == Combining::Sum || a.pointer) &&
+           ((how != Combining::Product && how != Combining::AddProduct) || b.pointer));
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
         ElementLaunch launch(call, context, queue, "combine");
         launch.plain(how)
@@ -153,15 +154,15 @@ void mix(const Call &call, long n, Operand x, Operand y, std::optional<std::arra
     });
 }
 
-void convert(const Call &call, bool is_bfloat, bool widens, long m, long n, Operand narrow, Operand wide)
+void convert(const Call &call, int type, size_t bytes, bool widens, long m, long n, Operand narrow, Operand wide)
 {
     if (m <= 0 || n <= 0)
         return;
     demand(narrow.pointer);
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
         ElementLaunch launch(call, context, queue, "convert");
-        launch.plain<cl_int>(is_bfloat).plain<cl_int>(widens).plain(m).plain(n);
-        launch.operand(narrow, m, n, {'H', 2, false, false}).operand(wide, m, n).start(m * n);
+        launch.plain<cl_int>(type).plain<cl_int>(widens).plain(m).plain(n);
+        launch.operand(narrow, m, n, {'N', bytes, false, false}).operand(wide, m, n).start(m * n);
     });
 }
 

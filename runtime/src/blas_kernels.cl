@@ -33,8 +33,12 @@ __kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alp
             put(out, to, i, j, times(alpha, x) + times(beta, y));
         else if (how == 2)
             put(out, to, i, j, times(x, y));
-        else
+        else if (how == 3)
             put(out, to, i, j, get(out, to, i, j) + times(x, times(alpha, y)));
+        else if (how == 4)
+            put(out, to, i, j, (R2)(fmax(x.x, (R)0), 0));
+        else
+            put(out, to, i, j, (R2)(x.x / 2 * (1 + tanh(0.7978846f * (x.x + 0.044715f * x.x * x.x * x.x))), 0));
     }
 }
 
@@ -48,22 +52,32 @@ __kernel void mix_pairs(int swaps, long n, __global R *x, long4 in_x, __global R
     }
 }
 
-__kernel void convert(int is_bfloat, int widens, long m, long n, __global ushort *narrow, long4 in_narrow,
-                      __global R *wide, long4 in_wide)
+// The types are half, 2; char, 3; int, 10; and bfloat16, 14.
+__kernel void convert(int type, int widens, long m, long n, __global char *bytes, long4 in_narrow, __global R *wide,
+                      long4 in_wide)
 {
+    __global ushort *shorts = (__global ushort *)bytes;
+    __global int *ints = (__global int *)bytes;
     for (long at = get_global_id(0); at < m * n; at += get_global_size(0)) {
-        const long j = n == 1 ? 0 : at / m, i = at - j * m;
-        __global ushort *place = narrow + in_narrow.x + i * in_narrow.y + j * in_narrow.z;
+        const long j = n == 1 ? 0 : at / m, i = at - j * m, place = in_narrow.x + i * in_narrow.y + j * in_narrow.z;
         if (widens) {
-            const float value = is_bfloat ? as_float((uint)*place << 16) : vload_half(0, (__global half *)place);
+            const R value = type == 2    ? (R)vload_half(place, (__global half *)bytes)
+                            : type == 3  ? (R)bytes[place]
+                            : type == 10 ? (R)ints[place]
+                                         : (R)as_float((uint)shorts[place] << 16);
             put(wide, in_wide, i, j, (R2)(value, 0));
             continue;
         }
-        const float value = get(wide, in_wide, i, j).x;
-        if (is_bfloat)
-            *place = isnan(value) ? 0x7fff : (as_uint(value) + 0x7fff + (as_uint(value) >> 16 & 1)) >> 16;
+        const R value = get(wide, in_wide, i, j).x;
+        const uint bits = as_uint((float)value);
+        if (type == 2)
+            vstore_half_rte((float)value, place, (__global half *)bytes);
+        else if (type == 3)
+            bytes[place] = convert_char_sat_rte(value);
+        else if (type == 10)
+            ints[place] = convert_long_rte(value);
         else
-            vstore_half_rte(value, 0, (__global half *)place);
+            shorts[place] = isnan(value) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
     }
 }
 

@@ -108,6 +108,7 @@ public:
     Scratch(const Scratch &) = delete;
     ~Scratch() { cudaFreeAsync(pointer_, stream_); }
 
+    void *pointer() const { return pointer_; }
     operator void *() const { return pointer_; }
 
 private:

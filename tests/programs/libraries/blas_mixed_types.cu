@@ -1,6 +1,7 @@
-// cuBLAS on numbers of 16 bits, and batches whose matrices are evenly spaced or not. All values are exact.
-// nvcc: -lcublas
+// cuBLAS and cuBLASLt on narrow numbers, and batches whose matrices are evenly spaced or not.
+// nvcc: -lcublas -lcublasLt
 #include <cstdio>
+#include <cublasLt.h>
 #include <cublas_v2.h>
 
 constexpr int N = 5, LD = 6, STEP = 40, COUNT = 3;
@@ -46,6 +47,42 @@ template <class In, class Out, class Call> void product(const char *what, int co
     printf("%s: status %d, %d wrong\n", what, status, wrong);
 }
 
+// A is (-2 1; 3 -1), so A' A is (13 -5; -5 2). The bias is (-1, 4).
+static void layer(cublasLtEpilogue_t epilogue)
+{
+    float *a = numbers<float>(1), *bias = numbers<float>(0), *out = numbers<float>(0), *kept = numbers<float>(0);
+    bias[0] = -1, bias[1] = 4;
+    cublasLtHandle_t light;
+    cublasLtMatmulDesc_t description;
+    cublasLtMatrixLayout_t layout;
+    cublasLtMatmulPreference_t preference;
+    cublasLtCreate(&light);
+    cublasLtMatmulDescCreate(&description, CUBLAS_COMPUTE_32F_FAST_TF32, CUDA_R_32F);
+    cublasLtMatrixLayoutCreate(&layout, CUDA_R_32F, 2, 2, 2);
+    cublasLtMatmulPreferenceCreate(&preference);
+    const auto set = [&](cublasLtMatmulDescAttributes_t attribute, auto value) {
+        return cublasLtMatmulDescSetAttribute(description, attribute, &value, sizeof value);
+    };
+    int status = set(CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T) | set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue) |
+                 set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias) | set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, kept) |
+                 set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t(2));
+    cublasLtMatmulHeuristicResult_t found;
+    int count, op;
+    const float one = 1, zero = 0;
+    status |= cublasLtMatmulAlgoGetHeuristic(light, description, layout, layout, layout, layout, preference, 1, &found,
+                                             &count);
+    status |= cublasLtMatmul(light, description, &one, a, layout, a, layout, &zero, nullptr, layout, out, layout,
+                             &found.algo, nullptr, 0, 0);
+    cublasLtMatmulDescGetAttribute(description, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op, nullptr);
+    cudaDeviceSynchronize();
+    printf("layer: status %d, %d algorithm, op %d, short value %d: %.3f %.3f %.3f, kept %g\n", status, count, op,
+           set(CUBLASLT_MATMUL_DESC_TRANSB, char(0)), out[0], out[1], out[3], kept[0]);
+    cublasLtMatmulPreferenceDestroy(preference);
+    cublasLtMatrixLayoutDestroy(layout);
+    cublasLtMatmulDescDestroy(description);
+    cublasLtDestroy(light);
+}
+
 int main()
 {
     cublasCreate(&handle);
@@ -71,6 +108,28 @@ int main()
         return cublasSgemmBatched(handle, PLAIN, PLAIN, N, N, N, &alpha, list(a, {0, 1, 2}), LD, list(b, {0, 1, 2}), LD,
                                   &beta, list(c, {0, 1, 2}), LD, COUNT);
     });
+    product<signed char, int>("bytes to integers", 1, [&](auto a, auto b, auto c) {
+        const int two = 2, minus_one = -1;
+        return cublasGemmEx(handle, PLAIN, PLAIN, N, N, N, &two, a, CUDA_R_8I, LD, b, CUDA_R_8I, LD, &minus_one, c,
+                            CUDA_R_32I, LD, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT);
+    });
+    // By rows, B A is stored as A B is by columns.
+    product<__half, __half>("light, by rows", COUNT, [&](auto a, auto b, auto c) {
+        cublasLtMatmulDescOpaque_t description;
+        cublasLtMatmulDescInit(&description, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+        cublasLtMatrixLayout_t layout;
+        cublasLtMatrixLayoutCreate(&layout, CUDA_R_16F, N, N, LD);
+        const int order = CUBLASLT_ORDER_ROW, count = COUNT;
+        const int64_t step = STEP;
+        cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_ORDER, &order, sizeof order);
+        cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &count, sizeof count);
+        cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &step, sizeof step);
+        return cublasLtMatmul((cublasLtHandle_t)handle, &description, &alpha, b, layout, a, layout, &beta, c, layout, c,
+                              layout, nullptr, nullptr, 0, 0) |
+               cublasLtMatrixLayoutDestroy(layout);
+    });
+    layer(CUBLASLT_EPILOGUE_RELU_BIAS);
+    layer(CUBLASLT_EPILOGUE_GELU_AUX_BIAS);
     product<float, __half>("float to half", 0, [&](auto a, auto b, auto c) {
         return cublasGemmEx(handle, PLAIN, PLAIN, N, N, N, &alpha, a, CUDA_R_32F, LD, b, CUDA_R_32F, LD, &beta, c,
                             CUDA_R_16F, LD, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
