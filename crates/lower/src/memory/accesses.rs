@@ -6,10 +6,12 @@
 //! - `(&v.x)[i]` reaches the members after `x`, which the compiler believes only if the address is cast.
 //! - A struct that is not in private memory is copied before a call takes it: `f(p->v)` becomes `f((vec3)p->v)`.
 //!   Otherwise NVIDIA's compiler passes its address from the wrong space, and may then never finish.
+//! - Shared addresses have 32 bits under CUDA, so an unsigned index may step back from a pointer: `p[t - 1]` becomes
+//!   `p[(int)(t - 1)]`.
 //! - An atomic through a generic pointer asks at run time whether that points to local memory.
 
 use clport_tree::{
-    Binary, Builtin, Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type, Written,
+    Binary, Builtin, Expr, ExprKind, Function, FunctionId, Name, Program, Space, Stmt, StmtKind, Type, Unary, Written,
 };
 use std::collections::HashMap;
 
@@ -39,6 +41,9 @@ pub fn run(program: &mut Program) {
             ExprKind::Index(pointer, _) if matches!(&pointer.without_parens().kind, ExprKind::AddressOf(it) if matches!(it.kind, ExprKind::Member(..))) => {
                 let ty = pointer.ty.clone();
                 **pointer = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(pointer.without_parens().clone())), ty);
+            }
+            ExprKind::Index(pointer, index) | ExprKind::Binary(Binary::Add, pointer, index) if may_step_back(pointer, index) => {
+                **index = Expr::new(ExprKind::Cast(Written::Explicit, Box::new(index.take())), Type::INT);
             }
             // To C, pointers to arrays or pointers that differ in `const` have only `void *` in common.
             ExprKind::Conditional(_, yes, no) if expr.ty.is_pointer() && (expr.ty.target().is_array() || expr.ty.target().is_pointer()) => {
@@ -77,6 +82,16 @@ fn space_of(program: &Program, place: &Expr) -> Space {
         ExprKind::Text(_) => Space::Constant,
         _ => Space::Private,
     }
+}
+
+fn may_step_back(pointer: &Expr, index: &Expr) -> bool {
+    let is_negated = |it: &Expr| {
+        matches!(it.kind, ExprKind::Binary(Binary::Sub, ..) | ExprKind::Unary(Unary::Minus | Unary::Complement, _))
+    };
+    pointer.ty.space() == Some(Space::Local)
+        && !matches!(pointer.bare().kind, ExprKind::Decay(_))
+        && index.ty.same_as(&Type::UINT)
+        && index.any(is_negated)
 }
 
 fn copy_if_remote(program: &Program, argument: &mut Expr) {
