@@ -603,7 +603,13 @@ struct opencl_program {
 #ifdef CLPORT_BUILD_OPTIONS
         options += " " CLPORT_BUILD_OPTIONS;
 #endif
-        built = opencl_create_program(name, preface + source, options);
+        // Intel's CPU driver vectorises best from get_global_id. This holds for launches without a global offset.
+        const bool is_intel_cpu = opencl_query<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU &&
+                                  opencl_label(device).find("(Intel(R) OpenCL") != std::string::npos;
+        const char *indices =
+            is_intel_cpu ? "#define get_local_id(d) (get_global_id(d) - get_group_id(d) * get_local_size(d))\n#line 1\n"
+                         : "";
+        built = opencl_create_program(name, indices + preface + source, options);
         if (clBuildProgram(built, 1, &device, options.c_str(), NULL, NULL) != CL_SUCCESS) {
             size_t bytes = 0;
             clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);

@@ -102,13 +102,23 @@ std::string thread_bound(const Kernel &kernel, const char *name)
     return threads ? formatted("%s %zu\n", name, threads) : "";
 }
 
+// Intel's CPU driver sees that neighbouring threads touch neighbouring memory only if their indices come from
+// get_global_id. With this, CUDA's usual index simplifies to that.
+std::string index_preface(const Device &device)
+{
+    const bool is_intel_cpu = device.cpu && device.platform_name.rfind("Intel(R) OpenCL", 0) == 0;
+    return is_intel_cpu ? "#define get_local_id(d) (get_global_id(d) - get_group_id(d) * get_local_size(d))\n#line 1\n"
+                        : "";
+}
+
 void build_program(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     require(!program.build_failed, cudaErrorInvalidKernelImage);
     check_copies(program);
     program.options = build_options(context, wanted);
-    Build request{program.source, program.options, context.service.pointers() == Pointers::Raw};
+    Build request{index_preface(context.device) + program.source, program.options,
+                  context.service.pointers() == Pointers::Raw};
     for (Kernel *kernel : program.kernels) {
         request.thread_bounds += thread_bound(*kernel, kernel->name);
         kernel->direct = {};
