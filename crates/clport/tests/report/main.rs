@@ -6,7 +6,6 @@ mod support;
 
 use clport_diagnostics::{Code, Severity};
 use serde_json::{Value, json};
-use std::path::PathBuf;
 use support::{ANSWER, Project, finish};
 
 const SHARED: &str = "template <class T> __global__ void sum(T *v)
