@@ -2,7 +2,8 @@
 //! not promise that this works, but on NVIDIA's GPUs it does, so programs have it. [`super::lockstep`] makes it work.
 //!
 //! Most unordered accesses are to elements that no other lane touches, and ordering them all would be slow. So only
-//! three signs count: a kernel with no barrier at all, a fence for the block, and a permutation in one assignment.
+//! three signs count: the body of a kernel with no barrier at all, a fence for the block, and a permutation in one
+//! assignment.
 
 use super::lockstep::{is_same, space_of, stored};
 use super::meetings::{calls, is_barrier};
@@ -19,25 +20,21 @@ pub fn unmarked(program: &Program) -> Vec<bool> {
     for kernel in program.kernels() {
         let reached = program.callees_first(&[kernel]);
         let meets = |it: &Expr| is_barrier(it) || calls(it, "clport_syncwarp");
-        if !reached.iter().any(|id| program[*id].body.any_expr(meets)) && stores_and_looks_elsewhere(program, &reached)
-        {
-            reached.iter().for_each(|id| found[id.0] = true);
-        }
+        found[kernel.0] |=
+            !reached.iter().any(|id| program[*id].body.any_expr(meets)) && stores_and_looks_elsewhere(program, kernel);
     }
     found
 }
 
 /// Whether a store to shared memory and another access may be to one array, and are not spelled alike.
-fn stores_and_looks_elsewhere(program: &Program, functions: &[FunctionId]) -> bool {
+fn stores_and_looks_elsewhere(program: &Program, kernel: FunctionId) -> bool {
     let (mut stores, mut all) = (Vec::new(), Vec::new());
-    for id in functions {
-        program[*id].body.walk_exprs(&mut |expr| {
-            stores.extend(stored(expr).filter(|it| is_shared(program, it)).map(|it| element(it).clone()));
-            if is_shared(program, expr) {
-                all.push(element(expr).clone());
-            }
-        });
-    }
+    program[kernel].body.walk_exprs(&mut |expr| {
+        stores.extend(stored(expr).filter(|it| is_shared(program, it)).map(|it| element(it).clone()));
+        if is_shared(program, expr) {
+            all.push(element(expr).clone());
+        }
+    });
     let differs = |access: &Expr| {
         let is_apart = |store: &Expr| matches!((array(store), array(access)), (Some(a), Some(b)) if a != b);
         stores.iter().any(|store| !is_apart(store) && !is_same(store, access))
