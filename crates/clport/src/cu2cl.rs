@@ -5,6 +5,7 @@ use crate::installation::Installation;
 use crate::project::call::Call;
 use crate::render;
 use crate::translation::shown;
+use crate::whole_files;
 use clap::{ArgAction, Parser, builder::BoolishValueParser};
 use clport_port::cu2cl::{self, Order};
 use clport_port::paths::{normalize, relative};
@@ -67,7 +68,7 @@ pub fn main() -> Outcome {
         renames: arguments.rename_kernel_files,
     };
     for (path, bytes) in cu2cl::files(translated.sources, &order, &installation.runtime())? {
-        fs::write(&path, bytes).map_err(Failure::at(&path))?;
+        whole_files::write(&path, bytes)?;
         render::status(&format!("Wrote {}", relative(&path, &current).display()));
     }
     Ok(())

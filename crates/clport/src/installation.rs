@@ -9,13 +9,14 @@
 //! share/clport/               the runtime's source, OpenCL library and CMake files, and Thrust and CUB
 //! ```
 
+use crate::cache;
 use crate::failure::{Failure, Outcome};
 use clport_port::Runtime;
 use clport_port::paths::folder_of;
 use clport_translate::Toolchain;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -46,7 +47,11 @@ impl Installation {
     pub fn find() -> Outcome<Self> {
         let root = match PARTS {
             Parts::At(root) => root.into(),
-            Parts::Embedded { hash, files } => in_cache(&format!("parts-{hash}"), |tree| unpack(files, tree))?,
+            Parts::Embedded { hash, files } => {
+                let root = in_cache(&format!("parts-{hash}"), |tree| unpack(files, tree))?;
+                unpack(files, &root).map_err(Failure::at(&root))?;
+                root
+            }
             Parts::Beside => folder_of(&programs_folder()?).to_owned(),
         };
         let installation = Self { root };
@@ -71,7 +76,7 @@ impl Installation {
             exporter: self.root.join("lib/clport/clport-exporter"),
             clang_resources: self.root.join("lib/clport/clang"),
             include: self.include(),
-            cache: cache_folder(),
+            cache: cache::folder(),
         }
     }
 
@@ -131,19 +136,10 @@ fn programs_folder() -> Outcome<PathBuf> {
     Ok(folder_of(&program.map_err(|error| Failure::failed(format!("cannot locate clport: {error}")))?).to_owned())
 }
 
-/// The user's cache folder, made if need be. The runtime keeps compiled kernels in the same one.
-fn cache_folder() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let folder = variable("CLPORT_CACHE_DIR")
-        .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("clport")))
-        .or_else(|| Some(variable("HOME")?.join(".cache/clport")))?;
-    fs::create_dir_all(&folder).and_then(|()| folder.canonicalize()).ok()
-}
-
 /// A folder of the cache, which `fill` makes if it is not there.
 fn in_cache(name: &str, fill: impl FnOnce(&Path) -> io::Result<()>) -> Outcome<PathBuf> {
     let help = "set CLPORT_CACHE_DIR to a folder that you can write to";
-    let cache = cache_folder().ok_or_else(|| Failure::failed(format!("there is no cache folder\n{help}")))?;
+    let cache = cache::folder().ok_or_else(|| Failure::failed(format!("there is no cache folder\n{help}")))?;
     let root = cache.join(name);
     // Under `make -j` several may fill it at once. The first rename wins, and the others find the folder there.
     if !root.is_dir()
@@ -162,11 +158,18 @@ fn make_whole(root: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Re
     fs::rename(tree, root)
 }
 
+/// Writes the files that are missing or damaged. Programs that clean out old files take some and leave others.
 fn unpack(files: &[Packed], tree: &Path) -> io::Result<()> {
     for file in files {
         let path = tree.join(file.name);
+        if fs::read(&path).is_ok_and(|bytes| bytes == file.bytes) {
+            continue;
+        }
         fs::create_dir_all(folder_of(&path))?;
-        fs::File::options().write(true).create_new(true).mode(file.mode).open(path)?.write_all(file.bytes)?;
+        let mode = fs::Permissions::from_mode(file.mode);
+        let mut draft = tempfile::Builder::new().permissions(mode).tempfile_in(folder_of(&path))?;
+        draft.write_all(file.bytes)?;
+        draft.into_temp_path().persist(path)?;
     }
     Ok(())
 }
@@ -184,5 +187,16 @@ mod tests {
         make_whole(&root, |tree| unpack(&files, tree)).unwrap();
         assert!(Command::new("test").arg("-x").arg(root.join("lib/tool")).status().unwrap().success());
         assert_eq!(fs::read_dir(cache.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn damaged_and_missing_parts_are_written_again() {
+        let root = tempfile::tempdir().unwrap();
+        let files = ["a.h", "lib/b.h"].map(|name| Packed { name, mode: 0o644, bytes: b"whole" });
+        unpack(&files, root.path()).unwrap();
+        fs::write(root.path().join("a.h"), "whale").unwrap();
+        fs::remove_dir_all(root.path().join("lib")).unwrap();
+        unpack(&files, root.path()).unwrap();
+        assert!(files.iter().all(|it| fs::read(root.path().join(it.name)).unwrap() == b"whole"));
     }
 }

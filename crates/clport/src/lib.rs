@@ -1,10 +1,12 @@
 //! The front doors of clport: the commands `clport` and `clport-nvcc`, and those that stand in for CU2CL's and
 //! Swan's. No other crate prints.
 
+mod cache;
 mod callable;
 mod commands;
 mod cu2cl;
 mod failure;
+pub mod fuzzing;
 mod inputs;
 mod installation;
 mod loader;
@@ -17,6 +19,7 @@ mod project;
 mod render;
 mod swan;
 mod translation;
+mod whole_files;
 
 use clap::Parser;
 use failure::Outcome;

@@ -140,7 +140,7 @@ fn export(
     if let Some(header) = precompiled::find_or_make(toolchain, options, side) {
         answer = export(["-include-pch".into(), header.clone().into()]).ok().filter(|it| !it.blames_precompiled());
         if answer.is_none() {
-            // A system header has changed under it, or the file is damaged. The next run makes a new one.
+            // A system header has changed under it. The next run makes a new one.
             let _ = std::fs::remove_file(header);
         }
     }

@@ -29,6 +29,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 pub use folder::{Written, check_destination};
+pub use marker::rewritten_manifest;
 pub use runtime::Runtime;
 
 /// The files of a port, by their paths inside it.

@@ -65,6 +65,11 @@ pub(crate) fn parse(text: &[u8]) -> Result<Tree, Unreadable> {
     Ok(files)
 }
 
+/// A manifest as it is written once it has been read. For the fuzzer.
+pub fn rewritten_manifest(manifest: &[u8]) -> Option<Vec<u8>> {
+    parse(manifest).ok().as_ref().map(text)
+}
+
 /// Gives nothing for a path that leads out of the folder.
 fn entry(line: &str) -> Option<(PathBuf, Vec<u8>)> {
     let (path, packed) = line.split_once(' ')?;

@@ -8,6 +8,7 @@ use crate::failure::{Failure, Outcome};
 use crate::installation::Installation;
 use crate::nvcc;
 use crate::translation::show_once;
+use crate::whole_files;
 use clport_bindings::c::{self, Style};
 use clport_bindings::{Interface, Payload, java};
 use clport_diagnostics::Diagnostic;
@@ -99,7 +100,7 @@ impl Callable {
 
     fn write(&self, output: &Path, text: &str) -> Outcome {
         self.inputs.iter().try_for_each(|input| require_other_file(input, output))?;
-        fs::write(output, text).map_err(Failure::at(output))
+        whole_files::write(output, text)
     }
 }
 

@@ -4,6 +4,7 @@ mod bench;
 pub mod devices;
 mod explain;
 mod kernels;
+mod manual;
 mod offload;
 mod report;
 pub mod run;
@@ -11,8 +12,9 @@ mod selftest;
 mod translate;
 
 use crate::failure::Outcome;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 /// Translates CUDA programs to OpenCL
 #[derive(Parser)]
@@ -57,6 +59,14 @@ enum Command {
     },
     /// Explain a diagnostic, or list them all
     Explain(explain::Arguments),
+    /// Print a script with which a shell completes clport's commands and options
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages of clport and its commands
+    Man {
+        /// The folder to write them in, such as ~/.local/share/man/man1
+        #[arg(short, value_name = "DIR")]
+        output: PathBuf,
+    },
 }
 
 impl Cli {
@@ -73,6 +83,8 @@ impl Cli {
             Command::Devices => devices::run(),
             Command::Selftest(arguments) => selftest::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
+            Command::Completions { shell } => manual::completions(Self::command(), shell),
+            Command::Man { output } => manual::pages(Self::command(), &output),
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::installation::Installation;
 use crate::nvcc::{self, host::joined};
 use crate::offload::{Choices, Program, can_have_marks, is_java};
 use crate::render;
+use crate::whole_files;
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
@@ -69,7 +70,7 @@ fn write_skeletons(program: &Program) -> Outcome {
         .flat_map(|source| source.modules().iter().filter_map(|it| source.hand_written(it).zip(it.skeleton.as_ref())));
     let missing = Vec::from_iter(all.filter(|it| !it.0.exists()));
     for (path, text) in &missing {
-        fs::write(path, text).map_err(Failure::at(path))?;
+        whole_files::write(path, text)?;
         render::status(&format!("Wrote {}.", path.display()));
     }
     if missing.is_empty() { Err(Failure::failed("no mark names a file of kernels that is missing")) } else { Ok(()) }

@@ -5,6 +5,7 @@ use super::invocation::{Goal, Invocation, Language, Source};
 use super::mirror::Mirror;
 use super::{carried, rules};
 use crate::failure::{Failure, Outcome};
+use crate::whole_files;
 use clport_port::paths::{folder_of, normalize};
 use clport_port::{Runtime, embed};
 use clport_translate::{File, Options, Role, Translation};
@@ -47,7 +48,7 @@ pub fn compile(job: &Job, call: &Invocation, runtime: &Runtime) -> Outcome {
         let mut files = mirror.map(|mirror| mirror.files).unwrap_or_default();
         files.extend(rules::read(&listing)?.into_iter().filter(|file| !file.starts_with(&job.scratch)));
         let rules_file = call.dependencies.file.clone().unwrap_or_else(|| job.target.with_extension("d"));
-        fs::write(&rules_file, rules::text(call, &job.target, &files)).map_err(Failure::at(&rules_file))?;
+        whole_files::write(&rules_file, rules::text(call, &job.target, &files))?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use super::invocation::Invocation;
 use super::mirror::Mirror;
 use super::rules;
 use crate::failure::{Failure, Outcome};
+use crate::whole_files;
 use clport_port::{Runtime, embed};
 use clport_translate::{Options, Translation, module};
 use std::fs;
@@ -19,14 +20,14 @@ pub fn image(source: &Path, translation: &Translation, options: &Options, runtim
 }
 
 pub fn write(source: &Path, translation: &Translation, output: &Path, call: &Invocation, runtime: &Runtime) -> Outcome {
-    fs::write(output, image(source, translation, &call.options, runtime)?).map_err(Failure::at(output))?;
+    whole_files::write(output, image(source, translation, &call.options, runtime)?)?;
 
     if call.dependencies.wanted {
         let scratch = super::scratch_folder()?;
         let mirror = Mirror::write(scratch.path().join("mirror"), source, translation, &call.options);
         let files = mirror.map_err(Failure::at(source))?.files;
         let rules_file = call.dependencies.file.clone().unwrap_or_else(|| output.with_extension("d"));
-        fs::write(&rules_file, rules::text(call, output, &files)).map_err(Failure::at(&rules_file))?;
+        whole_files::write(&rules_file, rules::text(call, output, &files))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use super::invocation::{Invocation, Language, Source};
 use super::{host, rules};
 use crate::failure::{Failure, Outcome};
 use crate::render;
+use crate::whole_files;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -38,7 +39,7 @@ pub fn write_rules(call: &Invocation, include: &Path, scratch: &Path) -> Outcome
     }
     match call.dependencies.file.as_ref().or(call.output.as_ref()) {
         _ if call.dry_run => {}
-        Some(file) => fs::write(file, text).map_err(Failure::at(file))?,
+        Some(file) => whole_files::write(file, text)?,
         None => render::output(&String::from_utf8_lossy(&text)),
     }
     Ok(())

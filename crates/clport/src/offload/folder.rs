@@ -4,6 +4,7 @@ use super::{Program, Source, makefile};
 use crate::callable::Callable;
 use crate::failure::{Failure, Outcome};
 use crate::nvcc::host::joined;
+use crate::whole_files;
 use clport_bindings::c::Style;
 use clport_offload::Module;
 use clport_offload::settings::BackEnd;
@@ -108,7 +109,7 @@ impl Program {
                     "// For reading: the build translates {} anew.\n",
                     input.file_name().unwrap_or_default().display()
                 );
-                fs::write(&path, [note.as_bytes(), &text].concat()).map_err(Failure::at(&path))?;
+                whole_files::write(&path, [note.as_bytes(), &text].concat())?;
             }
         }
         Ok(())
@@ -147,7 +148,5 @@ impl Program {
 
 pub fn write_all(folder: &Path, files: &Files) -> Outcome {
     fs::create_dir_all(folder).map_err(Failure::at(folder))?;
-    files
-        .iter()
-        .try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes).map_err(Failure::at(&folder.join(name))))
+    whole_files::write_together(&Vec::from_iter(files.iter().map(|(name, bytes)| (folder.join(name), &bytes[..]))))
 }

@@ -6,6 +6,7 @@ use crate::failure::{Failure, Outcome};
 use crate::inputs::Inputs;
 use crate::installation::Installation;
 use crate::render;
+use crate::whole_files;
 use clap::ValueEnum;
 use clport_port::paths::folder_of;
 use clport_report::Report;
@@ -59,7 +60,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         if path.exists() && subject.texts.keys().any(|input| real(input) == real(path)) {
             return Err(is_the_projects(path));
         }
-        fs::write(path, text).map_err(Failure::at(path))?;
+        whole_files::write(path, text)?;
         render::status(&format!("Wrote {}: {}.", path.display(), report.verdict()));
     } else if let Some(error) =
         io::stdout().write_all(text.as_bytes()).err().filter(|it| it.kind() != ErrorKind::BrokenPipe)
