@@ -8,7 +8,6 @@ use crate::offload::{Choices, Program, can_have_marks, is_java};
 use crate::render;
 use crate::whole_files;
 use std::ffi::OsString;
-use std::fs;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

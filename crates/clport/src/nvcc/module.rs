@@ -8,7 +8,6 @@ use crate::failure::{Failure, Outcome};
 use crate::whole_files;
 use clport_port::{Runtime, embed};
 use clport_translate::{Options, Translation, module};
-use std::fs;
 use std::path::Path;
 
 pub fn image(source: &Path, translation: &Translation, options: &Options, runtime: &Runtime) -> Outcome<Vec<u8>> {

@@ -2,10 +2,9 @@
 
 use super::invocation::{Invocation, Language, Source};
 use super::{host, rules};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::render;
 use crate::whole_files;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 

@@ -10,7 +10,6 @@ use crate::whole_files;
 use clap::ValueEnum;
 use clport_port::paths::folder_of;
 use clport_report::Report;
-use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
