@@ -9,7 +9,7 @@ public class Corners {
     private float weighed(float[] row, int at) {
         float sum = 0;
         for (int k = 0; k < weights.length; k++) sum += weights[k] * row[Math.min(at + k, row.length - 1)];
-        return sum + this.offset;
+        return sum * 0x1.0p-1f * (float) 0x.8P2 * 0x1p0f + this.offset;
     }
 
     void smooth(float[][] from, float[][] to, int offset) {

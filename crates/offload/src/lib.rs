@@ -10,6 +10,7 @@ mod by_hand;
 mod c;
 pub mod config;
 mod emit;
+mod hexadecimal;
 mod ir;
 mod java;
 mod listing;

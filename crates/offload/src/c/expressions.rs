@@ -1,6 +1,7 @@
 //! C's expressions, with their types. Conversions stay implicit, as CUDA makes the same ones.
 
 use super::{Meaning, Reader, library, place};
+use crate::hexadecimal;
 use crate::ir::{Expr, INT, Kind, LONG, Op, Place, Type};
 use lang_c::ast::{
     BinaryOperator as B, CallExpression, Constant, Expression, FloatBase, FloatFormat, IntegerBase, IntegerSize,
@@ -10,14 +11,6 @@ use lang_c::span::Node;
 
 fn decayed(ty: &Type) -> Type {
     if let Type::Array(element, _) = ty { Type::Pointer(element.clone()) } else { ty.clone() }
-}
-
-fn hexadecimal(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let scale = exponent.parse::<i32>().ok()? - 4 * fraction.len() as i32;
-    let bits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    Some(bits as f64 * 2f64.powi(scale / 2) * 2f64.powi(scale - scale / 2))
 }
 
 fn character(text: &str) -> Option<i64> {
@@ -53,7 +46,7 @@ fn constant(it: &Constant, at: Place) -> Option<Expr> {
         }
         Constant::Float(it) if !it.suffix.imaginary => {
             let is_hexadecimal = it.base == FloatBase::Hexadecimal;
-            let value = if is_hexadecimal { hexadecimal(&it.number)? } else { it.number.parse().ok()? };
+            let value = if is_hexadecimal { hexadecimal::real(&it.number)? } else { it.number.parse().ok()? };
             let (value, ty) = match it.suffix.format {
                 FloatFormat::Double => (value, Type::Double),
                 FloatFormat::Float if is_hexadecimal => ((value as f32).into(), Type::Float),

@@ -1,6 +1,7 @@
 //! Java's expressions, with their types.
 
 use super::{Reader, Scope, children, descendants, fields, library, place};
+use crate::hexadecimal;
 use crate::ir::{Expr, INT, Kind, LONG, Op, Place, Type};
 use tree_sitter::Node;
 
@@ -20,6 +21,10 @@ fn literal(kind: &str, text: &str, at: Place) -> Option<Expr> {
         "decimal_floating_point_literal" => match digits.strip_suffix('f') {
             Some(digits) => real(digits.parse::<f32>().ok()?.into(), Type::Float),
             None => real(digits.trim_end_matches('d').parse().ok()?, Type::Double),
+        },
+        "hex_floating_point_literal" => match digits[2..].strip_suffix('f') {
+            Some(digits) => real((hexadecimal::real(digits)? as f32).into(), Type::Float),
+            None => real(hexadecimal::real(digits[2..].trim_end_matches('d'))?, Type::Double),
         },
         "character_literal" => {
             let value = match text.as_bytes()[1..text.len() - 1] {
