@@ -2,7 +2,8 @@
 // barriers and warp functions, and translated like the program's own code.
 //
 // A group whose type says all about it is an empty class with static members, so nothing of it is left in a kernel.
-#ifndef CLPORT_COOPERATIVE_GROUPS_H
+// A host file of an older standard may include these headers, and gets nothing from them.
+#if !defined(CLPORT_COOPERATIVE_GROUPS_H) && __cplusplus >= 201703L
 #define CLPORT_COOPERATIVE_GROUPS_H
 
 #include "clport/groups_block.h"

@@ -181,3 +181,16 @@ fn kernels_in_a_system_folder_are_translated_without_warnings() {
     project.nvcc("-isystem=deps -Xcompiler -Wall,-Werror app.cu").succeeds();
     project.run_on(Driver::Pocl, "./a.out").succeeds().prints("42\n");
 }
+
+#[test]
+fn host_files_of_older_standards_include_any_header() {
+    let include = checkout().join("runtime/include");
+    let names = fs::read_dir(&include).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    // cublas.h excludes cublas_v2.h, and nvrtc.h is a refusal.
+    let is_cudas = |name: &String| !["clport", "swan", "cublas.h", "nvrtc"].iter().any(|it| name.starts_with(it));
+    let lines = names.filter(|it| it.ends_with(".h")).filter(is_cudas).map(|it| format!("#include <{it}>\n"));
+    let project = Project::with(&[("all.cpp", &String::from_iter(lines))]);
+    for standard in ["c++11", "c++14"] {
+        project.nvcc(&format!("-std={standard} -Xcompiler -Wall,-Werror -c all.cpp")).succeeds();
+    }
+}

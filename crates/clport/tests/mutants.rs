@@ -102,8 +102,9 @@ fn try_mutant(text: &str, flags: &str) -> Result<bool, String> {
         ["panicked at", "bug of its own", "[C0901]", "the parser"].iter().any(|it| run.stderr.contains(it));
     match run.status {
         Some(0) if project.path("port/app.cl").exists() => {
-            let line = "-fsyntax-only -w -cl-std=CL2.0 -DCLPORT_STACK_BYTES=1024 port/app.cl -I";
-            let check = finish(project.command(CLANG, line).arg(checkout().join("runtime/opencl")));
+            let line = "-fsyntax-only -w -cl-std=CL2.0 -DCLPORT_CPU -DCLPORT_STACK_BYTES=1024 port/app.cl -I";
+            let macros = flags.split(' ').filter(|it| it.starts_with("-D"));
+            let check = finish(project.command(CLANG, line).arg(checkout().join("runtime/opencl")).args(macros));
             if check.status == Some(0) { Ok(true) } else { Err(check.stderr) }
         }
         Some(0) => Ok(true),

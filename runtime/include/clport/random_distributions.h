@@ -9,12 +9,18 @@
 #include "random_philox.h"
 #include "random_xorwow.h"
 
-// These lie in (0, 1].
-__host__ __device__ inline float _curand_uniform(unsigned word) { return word * 0x1p-32f + 0x1p-33f; }
-__host__ __device__ inline double _curand_uniform_double(unsigned word) { return word * 0x1p-32 + 0x1p-32; }
+// These lie in (0, 1]. They scale by 2^-32 and 2^-53, which C++11 cannot write as hexadecimal literals.
+__host__ __device__ inline float _curand_uniform(unsigned word)
+{
+    return word * (1.0f / 4294967296) + 0.5f / 4294967296;
+}
+__host__ __device__ inline double _curand_uniform_double(unsigned word)
+{
+    return word * (1.0 / 4294967296) + 1.0 / 4294967296;
+}
 __host__ __device__ inline double _curand_uniform_double_hq(unsigned low, unsigned high)
 {
-    return (low ^ (unsigned long long)high << 21) * 0x1p-53 + 0x1p-54;
+    return (low ^ (unsigned long long)high << 21) * (1.0 / 9007199254740992) + 0.5 / 9007199254740992;
 }
 
 namespace clport
@@ -162,7 +168,7 @@ template <class State> __host__ __device__ unsigned curand_poisson(State *state,
             continue;
         const double k = floor((2 * a / margin + b) * u + mean + 0.43);
         const double hat = (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b);
-        if (k >= 0 && ((margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) || mean > 0x1p33 ||
+        if (k >= 0 && ((margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) || mean > 8589934592.0 ||
                        log(v * hat) <= k * log(mean) - mean - lgamma(k + 1)))
             return (unsigned)fmin(k, 4294967295.0);
     }

@@ -1,5 +1,5 @@
 // Copies that a group makes together. Each thread has done its share when the call returns, so waiting is a barrier.
-#ifndef CLPORT_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
+#if !defined(CLPORT_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H) && __cplusplus >= 201703L
 #define CLPORT_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 
 #include "../cooperative_groups.h"

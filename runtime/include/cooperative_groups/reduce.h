@@ -1,5 +1,5 @@
 // Reductions over a cooperative group, and their operators.
-#ifndef CLPORT_COOPERATIVE_GROUPS_REDUCE_H
+#if !defined(CLPORT_COOPERATIVE_GROUPS_REDUCE_H) && __cplusplus >= 201703L
 #define CLPORT_COOPERATIVE_GROUPS_REDUCE_H
 
 #include "scan.h"

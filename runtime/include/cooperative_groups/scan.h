@@ -1,5 +1,5 @@
 // Scans over a cooperative group, and the operators that they share with the reductions.
-#ifndef CLPORT_COOPERATIVE_GROUPS_SCAN_H
+#if !defined(CLPORT_COOPERATIVE_GROUPS_SCAN_H) && __cplusplus >= 201703L
 #define CLPORT_COOPERATIVE_GROUPS_SCAN_H
 
 #include "../cooperative_groups.h"

@@ -1,0 +1,3 @@
+// Internal to Thrust, but programs include it.
+#pragma once
+#include "all.h"
