@@ -136,6 +136,11 @@ fn word_length(text: &str) -> usize {
 pub fn parse(text: &str, constants: &[Option<i64>]) -> Result<Vec<Line>, String> {
     let text = substituted(text, constants)?;
     let all = tokens(&text);
+    // `%%7` has become `%7` by now.
+    let index = |word: &str| word.strip_prefix('%')?.split('.').next()?.parse::<usize>().ok();
+    if let Some(word) = all.iter().find(|it| index(it).is_some_and(|at| at >= constants.len())) {
+        return Err(format!("it has no operand `{word}`"));
+    }
     let (mut lines, mut rest) = (Vec::new(), &all[..]);
     while !rest.is_empty() {
         let (line, length) = match rest {
@@ -318,6 +323,13 @@ mod tests {
     fn reals_keep_their_exponents() {
         let wanted = [Operand::Double(-1.5e-3), Operand::Single(0x3f80_0000), Operand::Double(2.0)];
         assert_eq!(operands("op -1.5e-3, 0f3F800000, 0d4000000000000000;"), wanted);
+    }
+
+    #[test]
+    fn an_operand_that_is_not_there_is_refused() {
+        for text in ["mov.u32 %0, %1;", "mov.u32 %0, %%1;", "vadd %0, %%1.b0;"] {
+            assert!(parse(text, &[None]).unwrap_err().contains("no operand `%1"), "{text}");
+        }
     }
 
     #[test]
