@@ -9,7 +9,7 @@ use super::flags::Flags;
 use super::meetings::{Waits, is_tile_barrier};
 use super::messages::is_stop;
 use super::uniformity::Uniformity;
-use super::{crossings, lockstep, resumable, seams, spins};
+use super::{crossings, handovers, lockstep, resumable, seams, spins};
 use crate::{Problem, linearize, tidy};
 use clport_diagnostics::Code;
 use clport_tree::{Expr, ExprKind, Function, FunctionId, Program, Span, Stmt, StmtKind};
@@ -23,6 +23,7 @@ pub fn run(program: &mut Program, warnings: &mut Vec<Problem>) {
     }
     spins::give_way(program);
     lockstep::run(program);
+    handovers::run(program);
     let waits = Waits::of(program);
     let (waiting, others): (Vec<_>, Vec<_>) = reached.into_iter().partition(|id| waits.function(*id));
     // A thread that fails may stop, unless others would wait for it.

@@ -101,7 +101,7 @@ struct Stepper<'a> {
     is_strict: bool,
 }
 
-fn in_step() -> Expr {
+pub fn in_step() -> Expr {
     Expr::builtin(Some("warp.clh"), "clport_in_step($warp)", Vec::new(), Type::VOID)
 }
 

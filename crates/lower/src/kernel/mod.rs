@@ -5,6 +5,7 @@ pub mod barriers;
 mod crossings;
 mod exchanges;
 mod flags;
+mod handovers;
 pub mod interface;
 mod lockstep;
 mod meetings;
