@@ -79,6 +79,12 @@ static __inline__ int clport_blas_choice(char letter, const char *choices)
     CLPORT_BLAS_OLD(cublas##P##tpmv, \
       (char part, char op, char diagonal, int n, const T *a, T *x, int incx), \
       clport_blas_part(part), clport_blas_op(op), clport_blas_diagonal(diagonal), n, a, x, incx) \
+    CLPORT_BLAS_OLD(cublas##P##tbsv, \
+      (char part, char op, char diagonal, int n, int k, const T *a, int lda, T *x, int incx), \
+      clport_blas_part(part), clport_blas_op(op), clport_blas_diagonal(diagonal), n, k, a, lda, x, incx) \
+    CLPORT_BLAS_OLD(cublas##P##tpsv, \
+      (char part, char op, char diagonal, int n, const T *a, T *x, int incx), \
+      clport_blas_part(part), clport_blas_op(op), clport_blas_diagonal(diagonal), n, a, x, incx) \
     CLPORT_BLAS_OLD(cublas##P##trsv, \
       (char part, char op, char diagonal, int n, const T *a, int lda, T *x, int incx), \
       clport_blas_part(part), clport_blas_op(op), clport_blas_diagonal(diagonal), n, a, lda, x, incx) \
@@ -109,6 +115,8 @@ static __inline__ int clport_blas_choice(char letter, const char *choices)
       (int n, const T *x, int incx, const T *y, int incy), n, x, incx, y, incy) \
     CLPORT_BLAS_OLD(cublas##P##rotm, \
       (int n, T *x, int incx, T *y, int incy, const T *parameters), n, x, incx, y, incy, parameters) \
+    CLPORT_BLAS_OLD(cublas##P##rotmg, \
+      (T *d1, T *d2, T *x1, const T *y1, T *parameters), d1, d2, x1, y1, parameters) \
     CLPORT_BLAS_OLD(cublas##P##ger, \
       (int m, int n, T alpha, const T *x, int incx, const T *y, int incy, T *a, int lda), \
       m, n, &alpha, x, incx, y, incy, a, lda) \

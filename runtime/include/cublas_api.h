@@ -90,6 +90,7 @@ cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int size, const void 
 CLPORT_BLAS_LEVEL_1(CLPORT_BLAS_DECLARE)
 CLPORT_BLAS_LEVEL_2(CLPORT_BLAS_DECLARE)
 CLPORT_BLAS_LEVEL_3(CLPORT_BLAS_DECLARE)
+CLPORT_BLAS_SOLVERS(CLPORT_BLAS_DECLARE)
 #undef CLPORT_BLAS_DECLARE
 
 /* `compute` is a cublasComputeType_t or a cudaDataType. */

@@ -55,6 +55,8 @@
 #define cublasDdot cublasDdot_v2
 #define cublasSrotm cublasSrotm_v2
 #define cublasDrotm cublasDrotm_v2
+#define cublasSrotmg cublasSrotmg_v2
+#define cublasDrotmg cublasDrotmg_v2
 #define cublasCdotu cublasCdotu_v2
 #define cublasZdotu cublasZdotu_v2
 #define cublasCdotc cublasCdotc_v2
@@ -87,6 +89,14 @@
 #define cublasDtrsv cublasDtrsv_v2
 #define cublasCtrsv cublasCtrsv_v2
 #define cublasZtrsv cublasZtrsv_v2
+#define cublasStbsv cublasStbsv_v2
+#define cublasDtbsv cublasDtbsv_v2
+#define cublasCtbsv cublasCtbsv_v2
+#define cublasZtbsv cublasZtbsv_v2
+#define cublasStpsv cublasStpsv_v2
+#define cublasDtpsv cublasDtpsv_v2
+#define cublasCtpsv cublasCtpsv_v2
+#define cublasZtpsv cublasZtpsv_v2
 #define cublasSger cublasSger_v2
 #define cublasDger cublasDger_v2
 #define cublasSsymv cublasSsymv_v2

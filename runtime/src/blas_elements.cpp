@@ -1,78 +1,15 @@
 // The parts of cuBLAS that work element by element, in kernels of our own. CLBlast has no negative increments and no
 // rotations, and does not promise the first of several greatest elements.
-#include "blas.h"
-#include "compiler.h"
-#include "profile.h"
+#include "blas_launch.h"
 
 namespace clport::blas
 {
 namespace
 {
 
-#define CLPORT_KERNELS(name, ...) const char name[] = #__VA_ARGS__;
 #include "blas_kernels.cl"
-#undef CLPORT_KERNELS
 
-constexpr long GROUP_ITEMS = 64, MOST_ITEMS = 1 << 20, MOST_REDUCING_ITEMS = 1 << 15;
-
-// Sets a kernel's arguments in their order, and starts it.
-class ElementLaunch
-{
-public:
-    ElementLaunch(const Call &call, runtime::Context &context, cl_command_queue queue, const char *name)
-        : call_(call), context_(context), queue_(queue)
-    {
-        static auto &programs = *new std::map<std::pair<size_t, char>, runtime::ClProgram>;
-        runtime::ClProgram &program = programs[{context.slot, call.type.letter}];
-        if (!program) {
-            const char *real = call.type.is_double ? "double" : "float";
-            const std::string types = runtime::formatted("typedef %s R; typedef %s2 R2;\n#define COMPLEX %d\n", real,
-                                                         real, call.type.is_complex);
-            runtime::Built built =
-                runtime::build(context.service.context, context.device, {types + ELEMENT_KERNELS, ""});
-            if (!built.program)
-                runtime::fail(cudaErrorInvalidKernelImage, "The driver cannot build cuBLAS's kernels:\n%s",
-                              built.log.c_str());
-            program = std::move(built.program);
-        }
-        kernel_ = runtime::create_kernel(program, name);
-    }
-
-    template <class T> ElementLaunch &plain(const T &value)
-    {
-        runtime::check(clSetKernelArg(kernel_, next_++, sizeof value, &value), "clSetKernelArg");
-        return *this;
-    }
-
-    ElementLaunch &scalar(Scalar value)
-    {
-        return call_.type.is_double ? plain(value) : plain(std::complex<float>(value));
-    }
-
-    ElementLaunch &operand(const Operand &it, long m, long n = 1) { return operand(it, m, n, call_.type); }
-
-    ElementLaunch &operand(const Operand &it, long m, long n, Type type)
-    {
-        const Located place = it.pointer ? Call{call_.handle, type}.locate(context_, queue_, it, m, n) : Located{};
-        return plain(place.buffer)
-            .plain(cl_long4{{cl_long(place.offset), it.down, it.across, it.pointer ? it.is_conjugated : -1}});
-    }
-
-    void start(long items)
-    {
-        const size_t all = runtime::round_up(std::min(items, MOST_ITEMS), GROUP_ITEMS);
-        runtime::Timed timed(queue_, runtime::Timed::Over::Command, "(cuBLAS)");
-        runtime::check(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &all, nullptr, 0, nullptr, timed.event()),
-                       "clEnqueueNDRangeKernel");
-    }
-
-private:
-    const Call &call_;
-    runtime::Context &context_;
-    cl_command_queue queue_;
-    runtime::ClKernel kernel_;
-    cl_uint next_ = 0;
-};
+constexpr long MOST_REDUCING_ITEMS = 1 << 15;
 
 template <class R> Reduced reduce_as(const Call &call, Reducing how, long n, Operand x, Operand y)
 {
@@ -88,7 +25,7 @@ template <class R> Reduced reduce_as(const Call &call, Reducing how, long n, Ope
             return made;
         };
         const runtime::ClBuffer value_buffer = buffer(sizeof values[0]), place_buffer = buffer(sizeof places[0]);
-        ElementLaunch launch(call, context, queue, "reduce");
+        Launch launch(call, context, queue, ELEMENT_KERNELS, "reduce");
         launch.plain(how)
             .plain(n)
             .operand(x, n)
@@ -127,7 +64,7 @@ void combine(const Call &call, Combining how, long m, long n, Operand out, Scala
     demand(out.pointer && (how == Combining::Sum || a.pointer) &&
            ((how != Combining::Product && how != Combining::AddProduct) || b.pointer));
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
-        ElementLaunch launch(call, context, queue, "combine");
+        Launch launch(call, context, queue, ELEMENT_KERNELS, "combine");
         launch.plain(how)
             .plain(m)
             .plain(n)
@@ -146,7 +83,7 @@ void mix(const Call &call, long n, Operand x, Operand y, std::optional<std::arra
         return;
     demand(x.pointer && y.pointer);
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
-        ElementLaunch launch(call, context, queue, "mix_pairs");
+        Launch launch(call, context, queue, ELEMENT_KERNELS, "mix_pairs");
         launch.plain<cl_int>(!matrix).plain(n).operand(x, n).operand(y, n);
         for (const Scalar element : matrix.value_or(std::array<Scalar, 4>{}))
             launch.scalar(element);
@@ -160,7 +97,7 @@ void convert(const Call &call, int type, size_t bytes, bool widens, long m, long
         return;
     demand(narrow.pointer);
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
-        ElementLaunch launch(call, context, queue, "convert");
+        Launch launch(call, context, queue, ELEMENT_KERNELS, "convert");
         launch.plain<cl_int>(type).plain<cl_int>(widens).plain(m).plain(n);
         launch.operand(narrow, m, n, {'N', bytes, false, false}).operand(wide, m, n).start(m * n);
     });

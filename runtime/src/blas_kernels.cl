@@ -1,25 +1,7 @@
-// The kernels of blas_elements.cpp, which turns them into a string and puts the types R and R2 and the flag COMPLEX
-// before them. An operand is a buffer and its layout: offset, the two strides, and 1 to conjugate or -1 if it is null.
+// The kernels of blas_elements.cpp. They follow the functions of blas_operands.cl.
 
 // clang-format off
 CLPORT_KERNELS(ELEMENT_KERNELS,
-
-static R2 get(__global const R *p, long4 layout, long i, long j)
-{
-    const long at = layout.x + i * layout.y + j * layout.z;
-    return COMPLEX ? (R2)(p[2 * at], layout.w ? -p[2 * at + 1] : p[2 * at + 1]) : (R2)(p[at], 0);
-}
-
-static void put(__global R *p, long4 layout, long i, long j, R2 value)
-{
-    const long at = layout.x + i * layout.y + j * layout.z;
-    if (COMPLEX)
-        vstore2(value, at, p);
-    else
-        p[at] = value.x;
-}
-
-static R2 times(R2 a, R2 b) { return COMPLEX ? (R2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x) : (R2)(a.x * b.x, 0); }
 
 __kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alpha, __global const R *a, long4 in_a,
                       R2 beta, __global const R *b, long4 in_b)

@@ -59,6 +59,48 @@ template <class T, class R> Status rotg(cublasHandle_t handle, T *a, T *b, R *c,
     });
 }
 
+// The matrix for rotm that clears y, where x and y have the squared weights d1 and d2.
+template <class T> Status rotmg(cublasHandle_t handle, T *d1, T *d2, T *x1, const T *y1, T *parameters)
+{
+    return typed<T>(handle, [&](const Call &call) {
+        const auto read = [&](const T *place) { return scalar_at(call, place).real(); };
+        double d[2] = {read(d1), read(d2)}, x = read(x1), h[2][2] = {}, form = -1;
+        const double y = read(y1), of_x = d[0] * x * x, of_y = d[1] * y * y;
+        demand(parameters);
+        if (d[0] >= 0 && d[1] * y == 0)
+            return give(call, parameters, T(-2));
+        if (d[0] >= 0 && std::abs(of_x) > std::abs(of_y)) {
+            form = 0;
+            h[0][0] = h[1][1] = 1, h[0][1] = d[1] * y / (d[0] * x), h[1][0] = -y / x;
+        } else if (d[0] >= 0 && of_y >= 0) {
+            form = 1;
+            h[0][0] = d[0] * x / (d[1] * y), h[0][1] = 1, h[1][0] = -1, h[1][1] = x / y;
+            std::swap(d[0], d[1]);
+            x = y;
+        }
+        const double determinant = h[0][0] * h[1][1] - h[0][1] * h[1][0];
+        x *= determinant;
+        for (int row = 0; row < 2; row++) {
+            d[row] = determinant > 0 ? d[row] / determinant : 0;
+            // The weights are kept between 2^-24 and 2^24.
+            while (std::isnormal(d[row]) && (std::abs(d[row]) <= 0x1p-24 || std::abs(d[row]) >= 0x1p24)) {
+                const double factor = std::abs(d[row]) < 1 ? 0x1p-12 : 0x1p12;
+                d[row] /= factor * factor, h[row][0] *= factor, h[row][1] *= factor;
+                x *= row == 0 ? factor : 1;
+                form = -1;
+            }
+        }
+        give(call, d1, T(d[0]));
+        give(call, d2, T(d[1]));
+        give(call, x1, T(x));
+        give(call, parameters, T(form));
+        for (int at = 0; at < 4; at++) {
+            if (const bool is_diagonal = at % 3 == 0; form < 0 || is_diagonal == (form > 0))
+                give(call, parameters + 1 + at, T(h[at % 2][at / 2]));
+        }
+    });
+}
+
 template <class T, class Factor> Status scal(cublasHandle_t handle, int n, const Factor *alpha, T *x, int incx)
 {
     return typed<T>(handle, [&](const Call &call) {

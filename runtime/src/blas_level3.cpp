@@ -30,27 +30,6 @@ template <class T> void multiply_as(const Call &call, const Product &it)
     }
 }
 
-template <class T> std::vector<T> listed(const Call &call, const void *on_device, int count)
-{
-    demand(count >= 0);
-    std::vector<T> pointers(count);
-    call.download(pointers.data(), on_device, count * sizeof(T));
-    return pointers;
-}
-
-// Makes `batch` stand for all the matrices, if it can.
-bool find_stride(const Call &call, const std::vector<const char *> &matrices, size_t bytes, Strided &batch)
-{
-    const long step = matrices.size() > 1 ? matrices[1] - matrices[0] : 0;
-    for (size_t i = 0; i < matrices.size(); i++) {
-        if (matrices[i] - matrices[0] != long(i) * step)
-            return false;
-    }
-    batch.first.pointer = matrices[0];
-    batch.stride = step / long(bytes);
-    return step >= 0 && step % bytes == 0 && call.in_one_allocation(matrices.front(), matrices.back());
-}
-
 template <class T>
 Status gemm_strided(cublasHandle_t handle, Op op_a, Op op_b, int m, int n, int k, const T *alpha, const T *a, int lda,
                     long long stride_a, const T *b, int ldb, long long stride_b, const T *beta, T *c, int ldc,
@@ -192,6 +171,18 @@ Status trsm_listed(cublasHandle_t handle, Side side, Part part, Op op, Diagonal 
 }
 
 } // namespace
+
+bool find_stride(const Call &call, const std::vector<const char *> &matrices, size_t bytes, Strided &batch)
+{
+    const long step = matrices.size() > 1 ? matrices[1] - matrices[0] : 0;
+    for (size_t i = 0; i < matrices.size(); i++) {
+        if (matrices[i] - matrices[0] != long(i) * step)
+            return false;
+    }
+    batch.first.pointer = matrices[0];
+    batch.stride = step / long(bytes);
+    return step >= 0 && step % bytes == 0 && call.in_one_allocation(matrices.front(), matrices.back());
+}
 
 Product product_of(Op op_a, Op op_b, int m, int n, int k, const void *a, int lda, long stride_a, const void *b, int ldb,
                    long stride_b, const void *c, int ldc, long stride_c, int count)

@@ -181,6 +181,17 @@ template <class T, class... Arguments> void clblast(const Call &call, const char
     });
 }
 
+template <class T> std::vector<T> listed(const Call &call, const void *on_device, int count)
+{
+    demand(count >= 0);
+    std::vector<T> pointers(count);
+    call.download(pointers.data(), on_device, count * sizeof(T));
+    return pointers;
+}
+
+// Makes `batch` stand for all the matrices, if it can.
+bool find_stride(const Call &call, const std::vector<const char *> &matrices, size_t bytes, Strided &batch);
+
 // A product of matrices, or `count` of them. blas_level3.cpp has this for the four types.
 struct Product {
     Op op_a, op_b;

@@ -41,9 +41,9 @@ fn a_projects_own_copy_comes_first() {
 #[test]
 fn what_is_missing_is_named() {
     let source = "#include <cublas_v2.h>\n#include <thrust/sort.h>\nint main() {\n    \
-                  cublasSgetrfBatched();\n    thrust::set_union();\n}\n";
+                  cublasSgeqrfBatched();\n    thrust::set_union();\n}\n";
     let run = Project::with(&[("app.cu", source)]).clport("translate app.cu -o port");
-    run.exits(1).says("`cublasSgetrfBatched`").says("app.cu:4").says("`thrust::set_union`").says("app.cu:5");
+    run.exits(1).says("`cublasSgeqrfBatched`").says("app.cu:4").says("`thrust::set_union`").says("app.cu:5");
     Project::with(&[("app.cu", "#include <cusparse.h>\n")]).nvcc("-c app.cu").exits(1).says("ViennaCL");
 }
 

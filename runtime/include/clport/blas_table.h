@@ -46,7 +46,9 @@
       (handle, n, x, incx, y, incy, result)) \
     X(cublas##P##rotm_v2, rotm, \
       (cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const T *parameters), \
-      (handle, n, x, incx, y, incy, parameters))
+      (handle, n, x, incx, y, incy, parameters)) \
+    X(cublas##P##rotmg_v2, rotmg, \
+      (cublasHandle_t handle, T *d1, T *d2, T *x1, const T *y1, T *parameters), (handle, d1, d2, x1, y1, parameters))
 
 #define CLPORT_BLAS_COMPLEX_1(X, T, R, P, p, Q, r) \
     X(cublas##P##dotu_v2, dot<false>, \
@@ -223,6 +225,33 @@
 #define CLPORT_BLAS_LEVEL_3(X) \
     CLPORT_BLAS_IN_ALL(X, CLPORT_BLAS_ALL_3) \
     CLPORT_BLAS_IN_COMPLEX(X, CLPORT_BLAS_COMPLEX_3)
+
+#define CLPORT_BLAS_ALL_SOLVERS(X, T, R, P, p, Q, r) \
+    X(cublas##P##tbsv_v2, tbsv, \
+      (cublasHandle_t handle, cublasFillMode_t part, cublasOperation_t op, cublasDiagType_t diagonal, int n, int k, \
+       const T *a, int lda, T *x, int incx), \
+      (handle, part, op, diagonal, n, k, a, lda, x, incx)) \
+    X(cublas##P##tpsv_v2, tpsv, \
+      (cublasHandle_t handle, cublasFillMode_t part, cublasOperation_t op, cublasDiagType_t diagonal, int n, \
+       const T *a, T *x, int incx), \
+      (handle, part, op, diagonal, n, a, x, incx)) \
+    X(cublas##P##getrfBatched, getrf, \
+      (cublasHandle_t handle, int n, T *const *a, int lda, int *pivots, int *verdicts, int count), \
+      (handle, n, a, lda, pivots, verdicts, count)) \
+    X(cublas##P##getrsBatched, getrs, \
+      (cublasHandle_t handle, cublasOperation_t op, int n, int columns, const T *const *a, int lda, const int *pivots, \
+       T *const *b, int ldb, int *info, int count), \
+      (handle, op, n, columns, a, lda, pivots, b, ldb, info, count)) \
+    X(cublas##P##getriBatched, getri, \
+      (cublasHandle_t handle, int n, const T *const *a, int lda, const int *pivots, T *const *c, int ldc, \
+       int *verdicts, int count), \
+      (handle, n, a, lda, pivots, c, ldc, verdicts, count)) \
+    X(cublas##P##gelsBatched, gels, \
+      (cublasHandle_t handle, cublasOperation_t op, int m, int n, int columns, T *const *a, int lda, T *const *c, \
+       int ldc, int *info, int *verdicts, int count), \
+      (handle, op, m, n, columns, a, lda, c, ldc, info, verdicts, count))
+
+#define CLPORT_BLAS_SOLVERS(X) CLPORT_BLAS_IN_ALL(X, CLPORT_BLAS_ALL_SOLVERS)
 /* clang-format on */
 
 #endif
