@@ -123,4 +123,7 @@ template <class In, class N, class Out> Out copy_n(In first, N n, Out out)
     return thrust::copy(first, first + n, out);
 }
 
+CLPORT_THRUST_BY_CALLER(copy)
+CLPORT_THRUST_BY_CALLER(copy_n)
+
 } // namespace thrust

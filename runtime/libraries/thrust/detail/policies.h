@@ -95,8 +95,19 @@ private:
     }
 };
 
+// The type of thrust::device, which is Parallel on the host and Sequential in a kernel. No algorithm takes it as `On`.
+class ByCaller : public Parallel
+{
+    using is_policy = void;
+};
+
+// Naming a function here instantiates it, and the kernels that it launches, without calling it.
+template <auto Function> struct Instantiated {
+};
+
 template <class T, class = void> constexpr bool is_policy = false;
 template <class T> constexpr bool is_policy<T, typename T::is_policy> = true;
+template <> inline constexpr bool is_policy<ByCaller> = true;
 
 template <class... T>
 using policy_for = std::conditional_t<std::is_same_v<system_of<T...>, host_system_tag>, Sequential, Parallel>;
@@ -106,7 +117,7 @@ template <class On, class T> using Buffer = typename On::template Buffer<T>;
 
 constexpr detail::Sequential seq{};
 constexpr detail::Sequential host{};
-constexpr detail::Parallel device{};
+constexpr detail::ByCaller device{};
 
 namespace cuda
 {
@@ -125,8 +136,34 @@ namespace cuda = thrust::cuda;
 #define CLPORT_THRUST_ALGORITHM(...)                                                                                   \
     template <class On, __VA_ARGS__, class = typename On::is_policy> __host__ __device__
 
-// Gives an algorithm the form whose iterators choose the policy.
+// Only Clang tells overloads apart by __device__. For the device it also gives this one to a __host__ __device__
+// function, whose kernels the host may need.
+#ifdef __CLPORT_PARSE__
+#define CLPORT_THRUST_IN_KERNELS(name)                                                                                 \
+    template <class... Rest> __device__ auto name(detail::ByCaller, Rest &&...rest)                                    \
+    {                                                                                                                  \
+        (void)sizeof(detail::Instantiated<&name##_from_host<Rest...>>);                                                \
+        return thrust::name(seq, static_cast<Rest &&>(rest)...);                                                       \
+    }
+#else
+#define CLPORT_THRUST_IN_KERNELS(name)
+#endif
+
+// Gives an algorithm the form that takes thrust::device.
+#define CLPORT_THRUST_BY_CALLER(name)                                                                                  \
+    template <class... Rest> auto name##_from_host(Rest &&...rest)                                                     \
+    {                                                                                                                  \
+        return thrust::name(detail::Parallel(), static_cast<Rest &&>(rest)...);                                        \
+    }                                                                                                                  \
+    template <class... Rest> auto name(detail::ByCaller, Rest &&...rest)                                               \
+    {                                                                                                                  \
+        return thrust::name##_from_host(static_cast<Rest &&>(rest)...);                                                \
+    }                                                                                                                  \
+    CLPORT_THRUST_IN_KERNELS(name)
+
+// Gives an algorithm that form, and the one whose iterators choose the policy.
 #define CLPORT_THRUST_CHOOSING(name)                                                                                   \
+    CLPORT_THRUST_BY_CALLER(name)                                                                                      \
     template <class First, class... Rest, class = std::enable_if_t<!detail::is_policy<First>>>                         \
     __host__ __device__ auto name(First first, Rest... rest)                                                           \
     {                                                                                                                  \

@@ -166,4 +166,6 @@ template <class It, class Engine> void shuffle(It first, It last, Engine &&engin
     thrust::shuffle(detail::policy_for<It>(), first, last, engine);
 }
 
+CLPORT_THRUST_BY_CALLER(shuffle)
+
 } // namespace thrust
