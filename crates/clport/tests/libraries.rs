@@ -7,8 +7,10 @@ use support::{Driver, Project};
 const SUM: &str = "#include <cstdio>
 #include <thrust/device_vector.h>
 __global__ void mine(int *v) { v[threadIdx.x] += 1; }
+struct Twice { __device__ int operator()(int it) const { return 2 * it; } };
 int main() {
-    thrust::device_vector<int> v(6, 6);
+    thrust::device_vector<int> v(6, 3);
+    thrust::transform(v.begin(), v.end(), v.begin(), Twice());
     mine<<<1, 6>>>(v.data().get());
     printf(\"%d\\n\", thrust::reduce(v.begin(), v.end()));
 }
@@ -20,6 +22,7 @@ fn a_port_keeps_the_librarys_kernels_apart_and_takes_no_other_library() {
     project.clport("translate app.cu -o port").succeeds();
     let text = |name: &str| std::fs::read_to_string(project.path(name)).unwrap();
     assert_eq!(text("port/app.cl").matches("__kernel").count(), 1);
+    assert!(text("port/app.cl").contains("2 * it") && text("port/app.libraries.clh").contains("__kernel"));
     assert!(project.path("port/external/libraries/parallel/executors.cuh").exists());
     for unused in
         ["external/libraries/cub", "clport/src/blas_routines.cpp", "clport/src/random.cpp", "clport/src/fft.h"]

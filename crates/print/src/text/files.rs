@@ -4,6 +4,7 @@
 use super::baked;
 use super::fold::Folder;
 use super::layout::{self, Plan};
+use super::libraries;
 use super::readings::Readings;
 use super::trivia::{Context, UNTRANSLATED};
 use crate::OpenClFile;
@@ -19,6 +20,7 @@ enum Piece {
     /// A directive of a conditional that can be kept, by its place, with the macros that the conditional tests.
     Conditional(usize, Vec<String>),
     Include(usize),
+    Libraries,
 }
 
 struct Arranger<'a> {
@@ -30,7 +32,10 @@ struct Arranger<'a> {
     waiting: Vec<Item>,
     done: BTreeSet<Item>,
     announced: BTreeSet<Item>,
+    /// Those of each reading, and last those of the libraries' file.
     pieces: Vec<Vec<Piece>>,
+    is_library: Vec<bool>,
+    of_libraries: BTreeSet<Item>,
     /// For each reading, how many of its tokens were printed there unchanged, and how many items were printed there.
     unchanged: Vec<(usize, usize)>,
 }
@@ -56,7 +61,10 @@ pub fn files(
     let mut coming: Vec<(Span, Item)> =
         items.iter().filter_map(|(item, it)| Some((Span(start(it.span?), it.span?.1), *item))).collect();
     coming.sort();
+    let (is_library, apart) = (libraries::readings(source), source.files.len());
     let mut it = Arranger {
+        of_libraries: libraries::items(source, items, &is_library),
+        is_library,
         context,
         items,
         plans,
@@ -64,14 +72,20 @@ pub fn files(
         waiting: Vec::new(),
         done: BTreeSet::new(),
         announced: BTreeSet::new(),
-        pieces: source.files.iter().map(|_| Vec::new()).collect(),
-        unchanged: vec![(0, 0); source.files.len()],
+        pieces: (0..=apart).map(|_| Vec::new()).collect(),
+        unchanged: vec![(0, 0); apart + 1],
     };
     let openings: Vec<String> = (0..source.files.len()).map(|file| it.opening(file)).collect();
     for file in Readings::roots(source) {
         it.walk(file);
         it.pieces[0].extend((file != 0).then_some(Piece::Include(file)));
     }
+    for item in std::mem::take(&mut it.waiting) {
+        if it.of_libraries.contains(&item) {
+            it.emit(item, apart);
+        }
+    }
+    it.pieces[0].push(Piece::Libraries);
     items.keys().for_each(|item| it.emit(*item, 0));
     let mut writer = Writer { arranger: it, openings, files: Vec::new() };
     let mut count = usize::MAX;
@@ -175,11 +189,16 @@ impl Arranger<'_> {
         while let Some((_, item)) = self.coming.front().copied().filter(|(span, _)| (span.0 as usize) < position) {
             self.coming.pop_front();
             self.waiting.push(item);
-            while let Some(at) = self.waiting.iter().position(|item| self.is_ready(*item)) {
+            while let Some(at) = self.waiting.iter().position(|item| self.belongs(*item, file) && self.is_ready(*item))
+            {
                 let item = self.waiting.remove(at);
                 self.emit(item, file);
             }
         }
+    }
+
+    fn belongs(&self, item: Item, file: usize) -> bool {
+        self.is_library[file] || !self.of_libraries.contains(&item)
     }
 
     fn is_ready(&self, item: Item) -> bool {
@@ -193,7 +212,7 @@ impl Arranger<'_> {
             _ if self.done.contains(&item) => true,
             _ if it.span.is_none() => self.is_ready(item),
             Some((_, needs)) => needs.iter().all(|need| self.is_available(*need)),
-            None => false,
+            None => self.of_libraries.contains(&item) && self.waiting.contains(&item) && self.is_ready(item),
         }
     }
 
@@ -247,6 +266,16 @@ impl Writer<'_> {
 
     fn add(&mut self, origin: usize, name: String, paragraphs: Vec<String>) {
         self.files.push(OpenClFile { origin, name, text: self.text(origin, &paragraphs) });
+    }
+
+    fn include_libraries(&mut self) -> Option<String> {
+        let name = format!("{}.libraries.clh", stem(&self.arranger.context.source.files[0].path));
+        let pieces = self.arranger.pieces.last().filter(|it| !it.is_empty())?;
+        let code = pieces.iter().filter_map(|it| if let Piece::Code(text) = it { Some(text.as_str()) } else { None });
+        let text = Vec::from_iter(std::iter::once(libraries::OPENING).chain(code)).join("\n\n") + "\n";
+        let line = format!("#include \"{name}\"");
+        self.files.push(OpenClFile { origin: 0, name, text });
+        Some(line)
     }
 
     /// Whether a header is plain C that OpenCL reads exactly as CUDA does, so that both sides can include it.
@@ -330,6 +359,7 @@ impl Writer<'_> {
                 Piece::Code(text) => Some((text.clone(), None)),
                 Piece::Definition(name, text, at) => context.needed.contains(name).then(|| (text.clone(), Some(*at))),
                 &Piece::Include(inner) => self.include(file, inner).map(|text| (text, None)),
+                Piece::Libraries => self.include_libraries().map(|text| (text, None)),
                 Piece::Conditional(at, names) => {
                     let (directive, arm) = (&directives[*at], context.skipped_arm(file, *at));
                     open.extend((directive.group[0] == *at).then_some((lines.len(), false)));

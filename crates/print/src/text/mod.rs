@@ -6,6 +6,7 @@ mod expand;
 mod files;
 mod fold;
 mod layout;
+mod libraries;
 mod readings;
 mod trivia;
 
