@@ -122,3 +122,9 @@ fn a_sum_in_another_order_draws_a_warning_unless_it_is_accepted() {
     let run = project.clport("offload a.c --lines 2 --with reorder -o out");
     run.succeeds().check(!run.stderr.contains("warning"), "wanted no warning");
 }
+
+#[test]
+fn a_row_of_signs_is_refused_at_once() {
+    let source = format!("void f(int *a) {{\n{}\n#pragma clport offload\nfor (;;); }}\n", "-".repeat(80));
+    refuses("a.c", &source, 2, &["too many `++` and `--`"]);
+}

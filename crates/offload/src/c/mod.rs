@@ -16,6 +16,7 @@ use std::collections::HashMap;
 
 /// How often something that the parser does not know may be left out.
 const MOST_RETRIES: usize = 200;
+const MOST_NESTED_STEPS: usize = 10;
 
 #[derive(Clone)]
 enum Meaning {
@@ -34,6 +35,25 @@ fn place<T>(node: &Node<T>) -> Place {
     Place(node.span.start, node.span.end)
 }
 
+/// The parser also tries each `++` as two signs, so on bad input its time doubles with every one that is nested.
+fn too_many_steps(text: &str) -> Option<Place> {
+    // For each open bracket, how many wait for their operand.
+    let mut waiting = vec![0];
+    for token in lex::lex(text.as_bytes()).into_iter().filter(Lexeme::is_token) {
+        match &text.as_bytes()[token.range()] {
+            b"(" | b"[" | b"{" => waiting.push(0),
+            b")" | b"]" | b"}" if waiting.len() > 1 => _ = waiting.pop(),
+            b"++" | b"--" => *waiting.last_mut()? += 1,
+            b"+" | b"-" | b"*" | b"&" | b"~" | b"!" | b"sizeof" | b"__extension__" => {}
+            _ => *waiting.last_mut()? = 0,
+        }
+        if waiting.iter().sum::<usize>() > MOST_NESTED_STEPS {
+            return Some(Place(token.start, token.end));
+        }
+    }
+    None
+}
+
 pub fn read(listing: Listing) -> Result<(Program, Vec<Written>), Vec<Diagnostic>> {
     let (mut text, mut kept) = without_system_functions(&listing);
     let mut retries = 0;
@@ -42,6 +62,9 @@ pub fn read(listing: Listing) -> Result<(Program, Vec<Written>), Vec<Diagnostic>
         if matches!(&text[token.range()], "__int128" | "__auto_type" | "__int128_t" | "__uint128_t" | "__float128") {
             text.replace_range(token.range(), &format!("{:1$}", "_Complex", token.range().len()));
         }
+    }
+    if let Some(at) = too_many_steps(&text) {
+        return Err(vec![listing.problem(Code::InvalidSource, "too many `++` and `--` precede one operand", at)]);
     }
     let unit = loop {
         let error = match parse_preprocessed(&Config::with_gcc(), text.clone()) {
