@@ -128,3 +128,11 @@ fn a_row_of_signs_is_refused_at_once() {
     let source = format!("void f(int *a) {{\n{}\n#pragma clport offload\nfor (;;); }}\n", "-".repeat(80));
     refuses("a.c", &source, 2, &["too many `++` and `--`"]);
 }
+
+#[test]
+fn a_row_cannot_be_assigned_to() {
+    for body in ["a[i] += 1;", "a[i]++;"] {
+        let source = format!("void f(int a[9][9]) {{\n#pragma clport offload\nfor (int i = 0; i < 9; i++) {body} }}\n");
+        refuses("a.c", &source, 3, &["a whole array"]);
+    }
+}

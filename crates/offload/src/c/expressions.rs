@@ -9,6 +9,8 @@ use lang_c::ast::{
 };
 use lang_c::span::Node;
 
+const WHOLE_ARRAY: &str = "an assignment to a whole array";
+
 fn decayed(ty: &Type) -> Type {
     if let Type::Array(element, _) = ty { Type::Pointer(element.clone()) } else { ty.clone() }
 }
@@ -103,6 +105,7 @@ fn binary(operator_: &B, mut parts: Vec<Expr>, at: Place) -> Expr {
         (Some(op), false) if right.target().is_some() => (Kind::Binary(op), LONG),
         (Some(op), false) if op.shifts() => (Kind::Binary(op), left.promoted()),
         (Some(op), false) => (Kind::Binary(op), left.common(&right)),
+        _ if matches!(parts[0].ty, Type::Array(..)) => return Expr::opaque(WHOLE_ARRAY, parts, at),
         (op, _) => (Kind::Assign(op), left),
     };
     Expr::new(kind, parts, ty, at)
@@ -211,6 +214,11 @@ impl Reader {
     fn unary(&mut self, operator: &U, operand: Expr, at: Place) -> Expr {
         let ty = operand.ty.clone();
         let (kind, ty) = match operator {
+            U::PostIncrement | U::PreIncrement | U::PostDecrement | U::PreDecrement
+                if matches!(ty, Type::Array(..)) =>
+            {
+                return Expr::opaque(WHOLE_ARRAY, vec![operand], at);
+            }
             U::PostIncrement | U::PreIncrement => (Kind::Step(Op::Add, *operator == U::PostIncrement), ty),
             U::PostDecrement | U::PreDecrement => (Kind::Step(Op::Sub, *operator == U::PostDecrement), ty),
             U::Address => {
