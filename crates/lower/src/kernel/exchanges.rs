@@ -6,7 +6,7 @@
 //! assignment.
 
 use super::lockstep::{is_same, space_of, stored};
-use super::meetings::{calls, is_barrier};
+use super::meetings::reaches_sync;
 use clport_tree::{Expr, ExprKind, FunctionId, Program, Space};
 
 fn is_shared(program: &Program, place: &Expr) -> bool {
@@ -18,10 +18,7 @@ pub fn unmarked(program: &Program) -> Vec<bool> {
     let is_fence = |it: &Expr| matches!(&it.kind, ExprKind::Builtin(it) if it.name == "__threadfence_block");
     let mut found = Vec::from_iter(program.functions.iter().map(|it| it.body.any_expr(is_fence)));
     for kernel in program.kernels() {
-        let reached = program.callees_first(&[kernel]);
-        let meets = |it: &Expr| is_barrier(it) || calls(it, "clport_syncwarp");
-        found[kernel.0] |=
-            !reached.iter().any(|id| program[*id].body.any_expr(meets)) && stores_and_looks_elsewhere(program, kernel);
+        found[kernel.0] |= !reaches_sync(program, kernel) && stores_and_looks_elsewhere(program, kernel);
     }
     found
 }

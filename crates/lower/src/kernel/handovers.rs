@@ -8,7 +8,7 @@
 //! ```
 
 use super::lockstep::{in_step, is_same, stored};
-use super::meetings::{calls, is_barrier};
+use super::meetings::{is_sync, reaches_sync};
 use clport_tree::{Binary, Expr, ExprKind, Function, LocalId, Program, Space, Stmt, StmtKind, Unary};
 
 /// A pointer variable that is used to reach global memory, and the place unless a callee is given the pointer.
@@ -50,8 +50,8 @@ fn may_be_anothers(read: &Access, write: &Access) -> bool {
 
 fn meets(program: &Program, stmt: &Stmt) -> bool {
     stmt.any_expr(|it| match &it.kind {
-        ExprKind::Call(id, _) => meets(program, &program[*id].body),
-        _ => is_barrier(it) || calls(it, "clport_syncwarp"),
+        ExprKind::Call(id, _) => reaches_sync(program, *id),
+        _ => is_sync(it),
     })
 }
 

@@ -8,7 +8,7 @@
 //! ```
 
 use super::exchanges::{permutes, unmarked};
-use super::meetings::{calls, is_barrier};
+use super::meetings::{is_barrier, is_sync};
 use clport_tree::{Binary, Expr, ExprKind, Function, LoopForm, Program, Space, Stmt, StmtKind, Type};
 
 /// A set of the kinds of access below.
@@ -227,7 +227,7 @@ impl Stepper<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
-        if is_barrier(expr) || calls(expr, "clport_syncwarp") {
+        if is_sync(expr) {
             expr.operands_mut(|it| self.expr(it));
             self.pending = 0;
             return;

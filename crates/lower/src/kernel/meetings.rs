@@ -1,6 +1,6 @@
 //! The calls at which threads wait for one another: barriers, where a block does, and warp functions.
 
-use clport_tree::{Builtin, Expr, ExprKind, Program, Stmt};
+use clport_tree::{Builtin, Expr, ExprKind, FunctionId, Program, Stmt};
 
 /// Stands in a warp function's text for the mask that the source did not give.
 pub const HERE: &str = "clport_here()";
@@ -21,6 +21,15 @@ pub fn function_of(builtin: &Builtin) -> &str {
 
 pub fn calls(expr: &Expr, function: &str) -> bool {
     matches!(&expr.kind, ExprKind::Builtin(it) if function_of(it) == function)
+}
+
+/// Whether this is a call that orders the accesses of a warp's lanes: a barrier or `__syncwarp`.
+pub fn is_sync(expr: &Expr) -> bool {
+    is_barrier(expr) || calls(expr, "clport_syncwarp")
+}
+
+pub fn reaches_sync(program: &Program, id: FunctionId) -> bool {
+    program.callees_first(&[id]).iter().any(|it| program[*it].body.any_expr(is_sync))
 }
 
 /// Whether a warp function concerns the lanes that happen to be there, and not those of a mask.
