@@ -59,7 +59,8 @@ Status tpsv(cublasHandle_t handle, Part part, Op op, Diagonal diagonal, int n, c
 template <class Work> void for_runs(const Call &call, Stored a, Stored b, int count, Work work)
 {
     demand(a.pointer && b.pointer);
-    const auto of_a = listed<const char *>(call, a.pointer, count), of_b = listed<const char *>(call, b.pointer, count);
+    const auto of_a = listed<const char *>(call, a.pointer, count);
+    const auto of_b = b.pointer == a.pointer ? of_a : listed<const char *>(call, b.pointer, count);
     Strided run_a{a, 0, count}, run_b{b, 0, count};
     if (find_stride(call, of_a, call.type.bytes, run_a) && find_stride(call, of_b, call.type.bytes, run_b))
         return work(run_a, run_b, 0L);
