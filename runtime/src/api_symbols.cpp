@@ -3,16 +3,63 @@
 
 namespace clport::runtime
 {
+namespace
+{
+
+Variable &loaded_variable(Context &context, const void *symbol, size_t offset, size_t bytes, cudaMemcpyKind kind,
+                          cudaMemcpyKind direction)
+{
+    Variable &variable = find_variable(context, symbol);
+    require(offset <= variable.bytes && bytes <= variable.bytes - offset);
+    require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+            cudaErrorInvalidMemcpyDirection);
+    load_variables(context, *variable.program);
+    return variable;
+}
+
+// Without a `stream` the copy is synchronous.
+cudaError_t copy_to_symbol(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                           const cudaStream_t *stream)
+{
+    Variable *variable;
+    void *to;
+    cudaError_t error = with_context([&](Context &context) {
+        variable = &loaded_variable(context, symbol, offset, bytes, kind, cudaMemcpyHostToDevice);
+        to = pointer_to(variable->storage->start + offset);
+        // Pinned memory is read by the time that a synchronous copy returns, and pageable memory by any but a graph's.
+        const Address source = address_of(from);
+        const bool is_read = !owner_of(source) || (!stream && context.memory.pinned_at(source));
+        if (!is_read || context.memory.for_copies(source) != source ||
+            (stream && context_of(*stream).streams.find(*stream).recorder()))
+            lose_contents(*variable);
+    });
+    if (error == cudaSuccess)
+        error = stream ? cudaMemcpyAsync(to, from, bytes, kind, *stream) : cudaMemcpy(to, from, bytes, kind);
+    return error != cudaSuccess ? error : guarded([&] {
+        if (variable->is_known && bytes) {
+            variable->contents.resize(variable->bytes);
+            variable->contents.replace(offset, bytes, static_cast<const char *>(from), bytes);
+        }
+    });
+}
+
+cudaError_t locate_source(void **pointer, const void *symbol, size_t offset, size_t bytes, cudaMemcpyKind kind)
+{
+    return with_context([&](Context &context) {
+        const Variable &variable = loaded_variable(context, symbol, offset, bytes, kind, cudaMemcpyDeviceToHost);
+        *pointer = pointer_to(variable.storage->start + offset);
+    });
+}
+
+} // namespace
 
 cudaError_t locate_symbol(void **pointer, const void *symbol, size_t offset, size_t bytes, cudaMemcpyKind kind,
                           cudaMemcpyKind direction)
 {
     return with_context([&](Context &context) {
-        const Variable &variable = find_variable(context, symbol);
-        require(pointer && offset <= variable.bytes && bytes <= variable.bytes - offset);
-        require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-                cudaErrorInvalidMemcpyDirection);
-        load_variables(context, *variable.program);
+        Variable &variable = loaded_variable(context, symbol, offset, bytes, kind, direction);
+        require(pointer);
+        lose_contents(variable);
         *pointer = pointer_to(variable.storage->start + offset);
     });
 }
@@ -23,23 +70,19 @@ using namespace clport::runtime;
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind)
 {
-    void *to;
-    const cudaError_t error = locate_symbol(&to, symbol, offset, bytes, kind, cudaMemcpyHostToDevice);
-    return error != cudaSuccess ? error : cudaMemcpy(to, from, bytes, kind);
+    return copy_to_symbol(symbol, from, bytes, offset, kind, nullptr);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset,
                                     cudaMemcpyKind kind, cudaStream_t stream)
 {
-    void *to;
-    const cudaError_t error = locate_symbol(&to, symbol, offset, bytes, kind, cudaMemcpyHostToDevice);
-    return error != cudaSuccess ? error : cudaMemcpyAsync(to, from, bytes, kind, stream);
+    return copy_to_symbol(symbol, from, bytes, offset, kind, &stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind)
 {
     void *from;
-    const cudaError_t error = locate_symbol(&from, symbol, offset, bytes, kind, cudaMemcpyDeviceToHost);
+    const cudaError_t error = locate_source(&from, symbol, offset, bytes, kind);
     return error != cudaSuccess ? error : cudaMemcpy(to, from, bytes, kind);
 }
 
@@ -47,7 +90,7 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes
                                       cudaStream_t stream)
 {
     void *from;
-    const cudaError_t error = locate_symbol(&from, symbol, offset, bytes, kind, cudaMemcpyDeviceToHost);
+    const cudaError_t error = locate_source(&from, symbol, offset, bytes, kind);
     return error != cudaSuccess ? error : cudaMemcpyAsync(to, from, bytes, kind, stream);
 }
 

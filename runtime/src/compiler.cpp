@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 #include "cache.h"
+#include "ptx.h"
 
 namespace clport::runtime
 {
@@ -136,8 +137,11 @@ Built build_from_source(cl_context context, const Device &device, const std::str
 
 Built build(cl_context context, const Device &device, const Build &wanted)
 {
-    const std::string key = formatted("program 2\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
-                                      wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
+    std::string key = formatted("program 3\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
+                                wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
+    for (const auto &[kernel, parameters] : wanted.known_parameters)
+        for (const size_t parameter : parameters)
+            key += formatted("\n%s %zu", kernel.c_str(), parameter);
     if (const std::string cached = binaries_folder() ? "" : cache_load(key); !cached.empty()) {
         Built built = build_from_binary(context, device, cached, wanted.options);
         if (built.program)
@@ -158,6 +162,8 @@ Built build(cl_context context, const Device &device, const Build &wanted)
         erase_pointer_annotations(binary);
         erase_block_offsets(binary);
         insert_thread_bounds(binary, wanted.thread_bounds);
+        for (const auto &[kernel, parameters] : wanted.known_parameters)
+            ptx::carry_loads(binary, kernel, parameters);
         built = build_from_binary(context, device, binary, wanted.options);
     }
     if (built.program && !binary.empty() && !binaries_folder())
@@ -165,9 +171,8 @@ Built build(cl_context context, const Device &device, const Build &wanted)
     return built;
 }
 
-unsigned image_parameters(cl_program program, const char *kernel)
+unsigned image_parameters(const std::string &ptx, const char *kernel)
 {
-    const std::string ptx = binary_of(program);
     const size_t entry = ptx.find(formatted(".entry %s(", kernel)), end = ptx.find(')', entry);
     unsigned count = 0;
     for (size_t at = entry; (at = ptx.find("ref ", at)) < end; at++)

@@ -2,6 +2,7 @@
 #ifndef CLPORT_COMPILER_H
 #define CLPORT_COMPILER_H
 
+#include <map>
 #include <optional>
 
 #include "device.h"
@@ -16,6 +17,8 @@ struct Build {
     // Holds a line "kernel threads" for each kernel that must use few enough registers to run with that many threads.
     // Honoured along with integer_pointers.
     std::string thread_bounds{};
+    // For each kernel, the parameters that point at bytes which the host knows. Likewise.
+    std::map<std::string, std::vector<size_t>> known_parameters{};
 };
 
 struct Built {
@@ -36,7 +39,7 @@ Built compile_source(cl_context context, const Device &device, const std::string
 std::string binary_of(cl_program program);
 
 // How many parameters the build has added to a kernel's own, for clport/images.clh.
-unsigned image_parameters(cl_program program, const char *kernel);
+unsigned image_parameters(const std::string &ptx, const char *kernel);
 
 // Null if there is no such kernel.
 ClKernel create_kernel(cl_program program, const char *name);

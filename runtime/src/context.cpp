@@ -49,6 +49,8 @@ void finish_work()
     // The driver may itself have called exit(), and a forked child has none of the driver's threads.
     if (this_thread_holds_lock() || !context_made || getpid() != owning_process)
         return;
+    if (const auto stop = stop_specialising.load())
+        stop();
     guarded([] {
         for (size_t i = 0; i < contexts().size(); i++)
             if (Context &context = *contexts()[i]; !context.device.gpu || context.streams.has_unread_log()) {

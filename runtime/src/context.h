@@ -2,6 +2,7 @@
 #ifndef CLPORT_CONTEXT_H
 #define CLPORT_CONTEXT_H
 
+#include <atomic>
 #include <utility>
 
 #include "host_functions.h"
@@ -120,6 +121,9 @@ void copy_between(Context *target, Context *source, const CopyCall &call);
 
 // Called after a reset, if it is set.
 extern void (*restore_managed_variables)(Context &context);
+
+// Called before the process ends, if it is set.
+inline std::atomic<void (*)()> stop_specialising{nullptr};
 
 // log.cpp
 Allocation &create_log(Context &context);

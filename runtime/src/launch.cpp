@@ -78,19 +78,32 @@ private:
         const bool shared_is_static =
             has_shared_ && context_.device.nvidia && kernel_.static_shared + shared_bytes > NVIDIA_LOCAL_ARGUMENT_LIMIT;
         const bool adapted = shared_is_static || needs_offsets();
-        Entry *entry = &direct_entry(context_, kernel_);
+        Entry &direct = direct_entry(context_, kernel_);
         if (adapted)
-            entry = &adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0);
-        set_arguments(*entry, adapted, shared_is_static ? 0 : shared_bytes);
+            return enqueue(adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0), configuration, true,
+                           shared_is_static ? 0 : shared_bytes);
+        // A specialised kernel may need more registers than the block leaves it.
+        if (Entry *special = special_entry(context_, kernel_, configuration, arguments_)) {
+            if (enqueue(*special, configuration, false, shared_bytes) == CL_SUCCESS)
+                return CL_SUCCESS;
+            special->is_refused = true;
+        }
+        return enqueue(direct, configuration, false, shared_bytes);
+    }
 
+    cl_int enqueue(Entry &entry, const Configuration &configuration, bool adapted, size_t local_bytes)
+    {
+        set_arguments(entry, adapted, local_bytes);
         if (context_.memory.has_views() || all_contexts().size() > 1)
             lend_memory();
 
         const dim3 grid = configuration.grid, block = configuration.block;
         const size_t local[] = {block.x, block.y, block.z};
         const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
-        Timed timed(stream_.queue, Timed::Over::Command, kernel_.name);
-        return clEnqueueNDRangeKernel(stream_.queue, entry->kernel, 3, nullptr, global, local, 0, nullptr,
+        const bool is_special = profile_setting() && !adapted && &entry != &kernel_.direct;
+        const std::string label = is_special ? kernel_.name + std::string(" (specialised)") : "";
+        Timed timed(stream_.queue, Timed::Over::Command, is_special ? label.c_str() : kernel_.name);
+        return clEnqueueNDRangeKernel(stream_.queue, entry.kernel, 3, nullptr, global, local, 0, nullptr,
                                       timed.event());
     }
 
@@ -268,7 +281,24 @@ private:
             }
         }
         if (textures_ && pointers_ == Pointers::Raw)
-            textures_->pass_images(entry.kernel, next_offset);
+            next_offset = textures_->pass_images(entry.kernel, next_offset);
+        if (!entry.carried.empty())
+            carry(entry, next_offset);
+    }
+
+    void carry(Entry &entry, size_t index)
+    {
+        std::string bytes;
+        for (const ptx::Piece &piece : entry.carried) {
+            const Parameter &parameter = kernel_.parameters[piece.parameter];
+            const std::string_view whole = parameter.kind == CLPORT_PARAMETER_REFERENCE
+                                               ? textures_->entry_for(piece.parameter)
+                                               : parameter.variable->contents;
+            const std::string_view part = whole.substr(smaller(piece.offset, whole.size()), piece.BYTES);
+            bytes.append(part).append(piece.BYTES - part.size(), '\0');
+        }
+        entry.arguments.resize(std::max(entry.arguments.size(), index + 1));
+        set(entry, index, bytes.data(), bytes.size());
     }
 
     enum class As { Bytes, Svm, LocalSize };

@@ -18,6 +18,7 @@ namespace
 {
 
 constexpr unsigned MOST_TEXTURE_BUILDS = 3;
+constexpr size_t LARGEST_CONSTANT = 64 * KB;
 
 [[noreturn]] void refuse(const Context &context, const Kernel &kernel, const char *lack)
 {
@@ -111,18 +112,51 @@ std::string index_preface(const Device &device)
                         : "";
 }
 
+// Those that name a reference, or a variable that only the host writes.
+std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
+{
+    if (std::getenv("CLPORT_NO_CARRY"))
+        return {};
+    std::map<std::string, Variable *> variables;
+    for (Variable *variable : program.variables)
+        variables[variable->name] = variable;
+    std::vector<const Kernel *> kernels(program.kernels.begin(), program.kernels.end());
+    if (program.initializer)
+        kernels.push_back(program.initializer);
+    const auto variable_of = [&](const Parameter &it) {
+        return it.variable_name ? variables[it.variable_name] : nullptr;
+    };
+    for (const Kernel *kernel : kernels)
+        for (const Parameter &parameter : kernel->parameters)
+            if (Variable *variable = variable_of(parameter); variable && parameter.kind == CLPORT_PARAMETER_GLOBAL)
+                variable->is_known &= parameter.is_read_only;
+
+    std::map<std::string, std::vector<size_t>> known;
+    for (const Kernel *kernel : program.kernels)
+        for (size_t i = 0; i < kernel->parameters.size(); i++) {
+            const Parameter &parameter = kernel->parameters[i];
+            Variable *variable = variable_of(parameter);
+            if (variable &&
+                (parameter.kind == CLPORT_PARAMETER_REFERENCE || (variable->is_carried = variable->is_known)))
+                known[kernel->name].push_back(i);
+        }
+    return known;
+}
+
 void build_program(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     require(!program.build_failed, cudaErrorInvalidKernelImage);
     check_copies(program);
-    program.options = build_options(context, wanted);
-    Build request{index_preface(context.device) + program.source, program.options,
-                  context.service.pointers() == Pointers::Raw};
+    const bool is_raw = context.service.pointers() == Pointers::Raw;
+    Build request{index_preface(context.device) + program.source, build_options(context, wanted), is_raw};
+    if (is_raw)
+        request.known_parameters = known_parameters(program);
     for (Kernel *kernel : program.kernels) {
         request.thread_bounds += thread_bound(*kernel, kernel->name);
         kernel->direct = {};
         kernel->adapters.clear();
+        kernel->specials = nullptr;
     }
     if (program.initializer)
         program.initializer->direct = {};
@@ -136,6 +170,8 @@ void build_program(Context &context, const Kernel &wanted)
                             : build(cl, context.device, request);
     program.build_failed = !built.program;
     program.built = require_built(context, program, std::move(built));
+    program.request = std::make_shared<Build>(std::move(request));
+    program.ptx = is_raw ? std::make_shared<std::string>(binary_of(program.built)) : nullptr;
     program.stack_bytes = context.settings.stack_bytes;
 }
 
@@ -224,8 +260,11 @@ Entry &direct_entry(Context &context, Kernel &kernel)
         refuse_stale(kernel, "the OpenCL source has no kernel of that name");
     cl_uint count = 0;
     check(clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
-    if (kernel.provide_textures && context.service.pointers() == Pointers::Raw)
-        count -= image_parameters(program.built, kernel.name);
+    if (program.ptx) {
+        kernel.direct.carried = ptx::carried_by(*program.ptx, kernel.name);
+        count -= !kernel.direct.carried.empty() +
+                 (kernel.provide_textures ? image_parameters(*program.ptx, kernel.name) : 0);
+    }
     if (count != kernel.parameters.size())
         refuse_stale(kernel,
                      formatted("it has %u parameters, but the host code passes %zu", count, kernel.parameters.size()));
@@ -252,13 +291,21 @@ Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
     if (!program.described)
         program.described = require_built(context, program,
                                           build_from_source(cl, context.device, describable_source(program),
-                                                            program.options + " -cl-kernel-arg-info"));
+                                                            program.request->options + " -cl-kernel-arg-info"));
 
-    Build request{adapter_source(kernel, create_kernel(program.described, kernel.name), shared_bytes), program.options,
-                  context.service.pointers() == Pointers::Raw};
+    Build request{adapter_source(kernel, create_kernel(program.described, kernel.name), shared_bytes),
+                  program.request->options, context.service.pointers() == Pointers::Raw};
     request.thread_bounds = thread_bound(kernel, "clport_adapter");
     entry.kernel = create_kernel(require_built(context, program, build(cl, context.device, request)), "clport_adapter");
     return entry;
+}
+
+void lose_contents(Variable &variable)
+{
+    variable.is_known = false;
+    variable.contents.clear();
+    if (std::exchange(variable.is_carried, false))
+        variable.program->built = ClProgram();
 }
 
 void load_variables(Context &context, Program &program)
@@ -280,11 +327,15 @@ void load_variables(Context &context, Program &program)
         for (Variable *variable : program.variables) {
             // A __managed__ variable is already there.
             if (Context *owner = owner_of(address_of(variable->shadow))) {
+                lose_contents(*variable);
                 variable->storage = owner->memory.allocation_at(address_of(variable->shadow));
                 continue;
             }
             variable->storage = &context.memory.allocate(variable->bytes ? variable->bytes : 1, Owner::Runtime);
             allocated.push_back(variable->storage);
+            if (variable->bytes > LARGEST_CONSTANT)
+                lose_contents(*variable);
+            variable->contents = variable->is_known ? variable->initial : "";
             if (variable->initial.empty())
                 context.service.clear(variable->storage->place(), variable->storage->bytes);
             else

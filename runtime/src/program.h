@@ -3,9 +3,12 @@
 #define CLPORT_PROGRAM_REGISTRY_H
 
 #include <memory>
+#include <string_view>
 
 #include "clport/runtime.h"
+#include "compiler.h"
 #include "context.h"
+#include "ptx.h"
 
 namespace clport::runtime
 {
@@ -20,6 +23,11 @@ struct Variable {
     const char *name, *symbol;
     std::string initial;           // empty for all zeros
     Allocation *storage = nullptr; // valid once its program has been loaded
+
+    // Whether the host sees all that is written to it, so that launches can carry its `contents`. Those are missing
+    // where they are zeros.
+    bool is_known = true, is_carried = false;
+    std::string contents{};
 };
 
 struct Parameter {
@@ -27,6 +35,7 @@ struct Parameter {
     size_t bytes;
     const char *variable_name;
     Variable *variable = nullptr;
+    bool is_read_only = false; // for a variable
 };
 
 // An OpenCL kernel object, and what its arguments were last set to.
@@ -34,7 +43,11 @@ struct Entry {
     ClKernel kernel;
     std::vector<std::string> arguments;
     unsigned long memory_generation = 0;
+    std::vector<ptx::Piece> carried; // in one more parameter, at the end
+    bool is_refused = false;         // by the driver, for a specialised one
 };
+
+struct Specials;
 
 // The traits of clport/texels.clh that some texture has, and those that all have.
 struct TextureTraits {
@@ -45,7 +58,10 @@ struct TextureTraits {
 struct LaunchTextures {
     virtual ~LaunchTextures() = default;
     // Sets the parameters that compiler.cpp has added to the kernel's own `first` ones.
-    virtual void pass_images(cl_kernel kernel, cl_uint first) = 0;
+    // Returns the position after them.
+    virtual cl_uint pass_images(cl_kernel kernel, cl_uint first) = 0;
+    // The bytes of the entry of a parameter that is a reference.
+    virtual std::string_view entry_for(size_t parameter) const = 0;
     // These are called around the kernel's enqueueing.
     virtual void before(cl_command_queue) {}
     virtual void after() {}
@@ -77,6 +93,7 @@ struct clport_kernel {
     // The kernel as written, and its adapters by their bytes of static shared memory.
     clport::runtime::Entry direct{};
     std::map<size_t, clport::runtime::Entry> adapters{};
+    std::shared_ptr<clport::runtime::Specials> specials{};
 };
 
 struct clport_program {
@@ -88,7 +105,8 @@ struct clport_program {
     clport_kernel *initializer = nullptr;
 
     clport::runtime::ClProgram built{}, described{};
-    std::string options{};
+    std::shared_ptr<const clport::runtime::Build> request{}; // that gave `built`
+    std::shared_ptr<const std::string> ptx{};                // its text, with raw addresses
     bool build_failed = false;
     size_t stack_bytes = 0;                          // that it was built for
     clport::runtime::TextureTraits texture_traits{}; // likewise
@@ -122,6 +140,9 @@ bool fit_largest_block(Context &context, Kernel &kernel);
 // With `shared_bytes`, it passes a static array of that size as the dynamic shared memory.
 Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes);
 
+// Takes note that a variable may change without the host's knowing how.
+void lose_contents(Variable &variable);
+
 // launch.cpp
 struct Configuration {
     dim3 grid, block;
@@ -129,6 +150,10 @@ struct Configuration {
 };
 void launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments);
 size_t dynamic_shared_limit(const Device &device, const Kernel &kernel);
+
+// specials.cpp
+// Takes note of a launch, and returns a build of the kernel that is specialised for it, if one is ready.
+Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments);
 
 // copies.cpp
 void check_copies(const Program &program);

@@ -196,7 +196,9 @@ int clport_is_variable(const void *shadow)
 
 void clport_kernel_add_parameter(clport_kernel *kernel, clport_parameter_kind kind, size_t bytes, const char *variable)
 {
-    kernel->parameters.push_back({kind, bytes, variable});
+    const bool is_read_only = kind == CLPORT_PARAMETER_READ_ONLY;
+    kernel->parameters.push_back(
+        {is_read_only ? CLPORT_PARAMETER_GLOBAL : kind, bytes, variable, nullptr, is_read_only});
 }
 
 void clport_kernel_spill(clport_kernel *kernel, size_t parameter)

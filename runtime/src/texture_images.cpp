@@ -171,11 +171,11 @@ std::vector<Address> ImageSlots::release_lost()
     return owners;
 }
 
-void ImageSlots::pass(cl_kernel kernel, cl_uint first)
+cl_uint ImageSlots::pass(cl_kernel kernel, cl_uint first)
 {
     cl_uint count = 0;
     check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
-    for (size_t at = 0; first < count && at < slots_.size(); at++) {
+    for (size_t at = 0; first + 1 < count && at < slots_.size(); at++) {
         const auto held = slots_[at].image.lock();
         const bool is_used = held && held->is_ready;
         const cl_mem image = is_used ? cl_mem{held->image} : filler();
@@ -183,6 +183,7 @@ void ImageSlots::pass(cl_kernel kernel, cl_uint first)
         check(clSetKernelArg(kernel, first++, sizeof image, &image), "clSetKernelArg");
         check(clSetKernelArg(kernel, first++, sizeof sampler, &sampler), "clSetKernelArg");
     }
+    return first;
 }
 
 cl_sampler ImageSlots::sampler_for(cl_uint traits)

@@ -34,8 +34,8 @@ public:
     // Frees the slots whose images are out of date or gone, and gives their owners.
     std::vector<Address> release_lost();
 
-    // Sets the parameters that a kernel has from `first` on.
-    void pass(cl_kernel kernel, cl_uint first);
+    // Sets the pairs of parameters that a kernel has from `first` on, and returns the position after them.
+    cl_uint pass(cl_kernel kernel, cl_uint first);
 
 private:
     struct Slot {

@@ -59,7 +59,13 @@ public:
         common_traits = (TextureEntry::Seamless - 1) & ~(TextureEntry::Srgb | TextureEntry::Mipmaps);
     }
 
-    void pass_images(cl_kernel kernel, cl_uint first) override { textures_.images.pass(kernel, first); }
+    cl_uint pass_images(cl_kernel kernel, cl_uint first) override { return textures_.images.pass(kernel, first); }
+
+    std::string_view entry_for(size_t parameter) const override
+    {
+        const TextureEntry &entry = textures_.table[textures_.table.number_of(handles[parameter])];
+        return {reinterpret_cast<const char *>(&entry), sizeof entry};
+    }
 
 protected:
     // In a module a reference holds no settings, but the handle of an object.

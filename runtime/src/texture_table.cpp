@@ -27,6 +27,14 @@ cl_ulong TextureTable::handle_of(cl_uint number) const
     return context_.service.pointers() == Pointers::Raw ? address() + number * sizeof(TextureEntry) : number;
 }
 
+cl_uint TextureTable::number_of(cl_ulong handle) const
+{
+    for (const Allocation *table : tables_)
+        if (handle - table->start < table->bytes)
+            return (handle - table->start) / sizeof(TextureEntry);
+    return 0;
+}
+
 void TextureTable::expect(cl_uint traits)
 {
     // Each new slot would cost a build, so the third brings all the rest.

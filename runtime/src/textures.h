@@ -68,6 +68,8 @@ public:
     size_t size() const { return entries_.size(); }
     Address address() const { return storage_->start; }
     cl_ulong handle_of(cl_uint number) const;
+    // For raw addresses only.
+    cl_uint number_of(cl_ulong handle) const;
     const TextureEntry &operator[](size_t number) const { return entries_[number]; }
 
     // Takes note that kernels will meet these traits.

@@ -128,6 +128,11 @@ impl Table<'_> {
         text.extend(interface.spilled.iter().map(|at| format!(".spills({at})")));
         text.extend(interface.hidden.iter().map(|hidden| match hidden {
             Hidden::Constant(id) => format!(".constant(\"{}\")", self.printed.buffer_names[id]),
+            Hidden::Global(id)
+                if kernel.host.is_some() && self.lowered.program[*id].storage == Storage::GlobalConstant =>
+            {
+                format!(".read_only(\"{}\")", self.printed.buffer_names[id])
+            }
             Hidden::Global(id) => format!(".global(\"{}\")", self.printed.buffer_names[id]),
             Hidden::Reference(id) => format!(".reference(\"{}\")", self.printed.buffer_names[id]),
             Hidden::Textures => ".textures()".into(),

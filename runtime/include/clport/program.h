@@ -8,8 +8,8 @@
 //     }
 //
 // A kernel's OpenCL parameters are those of its host function, then one for each call of constant(), global(),
-// reference(), textures(), dynamic_shared(), log() and heap(), in the order of the calls. clport/runtime.h says what
-// each means.
+// read_only(), reference(), textures(), dynamic_shared(), log() and heap(), in the order of the calls. clport/runtime.h
+// says what each means.
 //
 // Where the device code of several files makes one program, a file of its own describes that. It cannot name the
 // others' kernels and variables, so each offers them under labels:
@@ -34,6 +34,7 @@ public:
 
     Kernel &constant(const char *variable) { return hidden(CLPORT_PARAMETER_CONSTANT, variable); }
     Kernel &global(const char *variable) { return hidden(CLPORT_PARAMETER_GLOBAL, variable); }
+    Kernel &read_only(const char *variable) { return hidden(CLPORT_PARAMETER_READ_ONLY, variable); }
     Kernel &reference(const char *variable) { return hidden(CLPORT_PARAMETER_REFERENCE, variable); }
     Kernel &dynamic_shared() { return hidden(CLPORT_PARAMETER_SHARED, nullptr); }
     Kernel &log() { return hidden(CLPORT_PARAMETER_LOG, nullptr); }

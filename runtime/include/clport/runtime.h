@@ -62,7 +62,8 @@ enum clport_parameter_kind {
     CLPORT_PARAMETER_LOG,       /* the buffer of clport/log.clh */
     CLPORT_PARAMETER_HEAP,      /* the buffer of clport/heap.clh */
     CLPORT_PARAMETER_REFERENCE, /* a variable that is a texture or surface reference, as its handle */
-    CLPORT_PARAMETER_TEXTURES   /* the table of clport/texels.clh; clport_kernel_add_textures adds it */
+    CLPORT_PARAMETER_TEXTURES,  /* the table of clport/texels.clh; clport_kernel_add_textures adds it */
+    CLPORT_PARAMETER_READ_ONLY  /* a variable that the kernel does not write, as a __global pointer */
 };
 
 enum clport_kernel_fact {

@@ -1,0 +1,143 @@
+// Splits a function of PTX into instructions. The text is a compiler's, but may hold a user's inline assembly.
+#include "ptx.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+
+namespace clport::runtime::ptx
+{
+namespace
+{
+
+constexpr size_t ABSENT = std::string::npos;
+constexpr char BLANKS[] = " \t\r\n";
+
+// Each comment becomes blanks, so positions stay.
+std::string without_comments(std::string text)
+{
+    for (size_t at = text.find('/'); at != ABSENT; at = text.find('/', at + 1)) {
+        const char second = text[at + 1];
+        if (second != '/' && second != '*')
+            continue;
+        const size_t close = text.find(second == '/' ? "\n" : "*/", at + 2);
+        const size_t count = close == ABSENT ? text.size() - at : close - at + (second == '*' ? 2 : 0);
+        text.replace(at, count, count, ' ');
+    }
+    return text;
+}
+
+std::vector<std::string> operands_in(const std::string &text)
+{
+    std::vector<std::string> operands;
+    int depth = 0;
+    for (const char letter : text) {
+        if (std::strchr(BLANKS, letter))
+            continue;
+        depth += !!std::strchr("{[(", letter) - !!std::strchr("}])", letter);
+        if (operands.empty() || (letter == ',' && !depth))
+            operands.emplace_back();
+        if (letter != ',' || depth)
+            operands.back() += letter;
+    }
+    return operands;
+}
+
+// "1 20 0, function_name $L__info_string0, inlined_at 1 36 0" loses the name, whose number says nothing.
+std::string place_in(std::string directive)
+{
+    const size_t name = directive.find(',');
+    return name == ABSENT ? directive : directive.erase(name, directive.find(',', name + 1) - name);
+}
+
+// Takes a first operand for written unless it is an address, which errs only towards more writers.
+void note_writers(Function &function)
+{
+    for (size_t i = 0; i < function.code.size(); i++) {
+        const std::vector<std::string> &operands = function.code[i].operands;
+        if (operands.empty() || operands[0][0] == '[' || function.code[i].is("call"))
+            continue;
+        for (size_t at = operands[0].find('%'); at != ABSENT; at = operands[0].find('%', at + 1))
+            function.writers[operands[0].substr(at, operands[0].find_first_of(",|}", at) - at)].push_back(i);
+    }
+}
+
+// `head` is where its declaration starts.
+Function function_at(const std::string &whole, size_t head)
+{
+    const size_t open = head == ABSENT ? ABSENT : whole.find_first_of("{;", head);
+    if (open == ABSENT || whole[open] == ';')
+        return {};
+    // Inline assembly may have a brace at the start of a line too, so this is no more than a bound.
+    const size_t bound = std::min(whole.find(".entry ", open), whole.find(".func ", open));
+    const std::string text = without_comments(whole.substr(open, bound - open));
+    Function function{head, 0, {}, {}};
+    std::string place;
+    unsigned block = 0, depth = 0;
+    for (size_t at = 0; (at = text.find_first_not_of(BLANKS, at)) != ABSENT;) {
+        const size_t word = std::min(text.find_first_of(" \t\r\n;", at), text.size());
+        if (text[at] == '{' || text[at] == '}') {
+            depth += text[at++] == '{' ? 1 : -1;
+            if (!depth) {
+                function.end = open + at;
+                break;
+            }
+        } else if (!text.compare(at, word - at, ".loc")) {
+            at = text.find('\n', word);
+            place = place_in(text.substr(word, at - word));
+        } else if (text[at] == '@' || text[word - 1] == ':') {
+            block += text[word - 1] == ':';
+            at = word;
+        } else if (const size_t end = text.find(';', at); end == ABSENT) {
+            break;
+        } else {
+            if (text[at] != '.') {
+                function.code.push_back({open + at, open + end, text.substr(at, word - at),
+                                         operands_in(text.substr(word, end - word)), place, block});
+                block += function.code.back().is("bra");
+            }
+            at = end + 1;
+        }
+    }
+    note_writers(function);
+    return function.end ? function : Function{};
+}
+
+} // namespace
+
+bool Instruction::is(const char *operation) const { return !opcode.compare(0, opcode.find('.'), operation); }
+
+bool Instruction::has(const char *modifier) const
+{
+    return (opcode + ".").find(std::string(".") + modifier + ".") != ABSENT;
+}
+
+const Instruction *Function::only_writer(const std::string &name) const
+{
+    const auto found = writers.find(name);
+    return found != writers.end() && found->second.size() == 1 ? &code[found->second[0]] : nullptr;
+}
+
+Function kernel_in(const std::string &text, const std::string &name)
+{
+    return function_at(text, text.find(".entry " + name + "("));
+}
+
+std::vector<Function> helpers_in(const std::string &text)
+{
+    std::vector<Function> helpers;
+    for (size_t at = text.find(".func "); at != ABSENT; at = text.find(".func ", at + 1))
+        if (Function function = function_at(text, at); function.end)
+            helpers.push_back(std::move(function));
+    return helpers;
+}
+
+bool takes_integer(const std::string &text, const std::string &kernel, size_t parameter)
+{
+    const std::string name = " " + kernel + "_param_" + std::to_string(parameter);
+    const size_t at = text.find(name, text.find(".entry " + kernel + "("));
+    const size_t declared = text.rfind(".param ", at);
+    return at != ABSENT && declared != ABSENT && !text.compare(declared, 9, ".param .u");
+}
+
+} // namespace clport::runtime::ptx

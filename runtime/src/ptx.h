@@ -1,0 +1,58 @@
+// Reads the PTX that NVIDIA's OpenCL driver gives as a program's binary, and works on its kernels.
+#ifndef CLPORT_PTX_H
+#define CLPORT_PTX_H
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clport::runtime::ptx
+{
+
+struct Instruction {
+    size_t start, end; // in the text, without a guard and without the semicolon
+    std::string opcode;
+    std::vector<std::string> operands; // without white space
+    std::string place;                 // in the source, if the PTX has line information
+    unsigned block;                    // a number for each basic block
+
+    bool is(const char *operation) const;
+    bool has(const char *modifier) const;
+};
+
+struct Function {
+    size_t start = 0, end = 0; // of its text; both 0 if there is no such function
+    std::vector<Instruction> code;
+    // Each register's writers, as positions in `code`.
+    std::map<std::string, std::vector<size_t>> writers;
+
+    // Null unless exactly one instruction writes the register.
+    const Instruction *only_writer(const std::string &name) const;
+};
+
+// ptx.cpp
+Function kernel_in(const std::string &text, const std::string &name);
+// The functions that are not kernels.
+std::vector<Function> helpers_in(const std::string &text);
+bool takes_integer(const std::string &text, const std::string &kernel, size_t parameter);
+
+// ptx_carried.cpp
+// Sixteen bytes of what a pointer parameter points at.
+struct Piece {
+    static constexpr size_t BYTES = 16;
+    size_t parameter, offset;
+};
+// Gives the kernel a last parameter that carries what it loads through the `known` ones.
+void carry_loads(std::string &text, const std::string &kernel, const std::vector<size_t> &known);
+// What that parameter must hold. Empty if the kernel has none.
+std::vector<Piece> carried_by(const std::string &text, const std::string &kernel);
+
+// ptx_rounding.cpp
+// Whether a specialised kernel is sure to round as the `general` one does. `reference` is built like `special` but
+// without its constants, and those two have line information.
+bool rounds_alike(const std::string &general, const std::string &reference, const std::string &special,
+                  const std::string &kernel);
+
+} // namespace clport::runtime::ptx
+
+#endif
