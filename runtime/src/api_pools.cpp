@@ -155,6 +155,7 @@ void synchronize_device(Context &context)
 void *allocate_for_program(Context &context, size_t bytes)
 {
     forbid_during_capture();
+    prepare_programs(context);
     return bytes ? pointer_to(allocate_with_room(context, bytes, Owner::Program).start) : nullptr;
 }
 

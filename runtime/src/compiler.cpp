@@ -92,6 +92,18 @@ Built finish(cl_program created, cl_int status, const Device &device, const std:
     return {ClProgram(), log.empty() ? formatted("(OpenCL error %d, and no log)", status) : log};
 }
 
+std::string cache_key(const Device &device, const Build &wanted)
+{
+    std::string key = formatted("program 3\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
+                                wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
+    for (const auto &[kernel, parameters] : wanted.known_parameters)
+        for (const size_t parameter : parameters)
+            key += formatted("\n%s %zu", kernel.c_str(), parameter);
+    return key;
+}
+
+} // namespace
+
 Built build_from_binary(cl_context context, const Device &device, const std::string &binary, const std::string &options)
 {
     const size_t bytes = binary.size();
@@ -100,8 +112,6 @@ Built build_from_binary(cl_context context, const Device &device, const std::str
     const cl_program program = clCreateProgramWithBinary(context, 1, &device.id, &bytes, &data, nullptr, &status);
     return finish(program, status, device, options);
 }
-
-} // namespace
 
 std::string binary_of(cl_program program)
 {
@@ -135,14 +145,14 @@ Built build_from_source(cl_context context, const Device &device, const std::str
     return built;
 }
 
+std::string cached_binary(const Device &device, const Build &wanted)
+{
+    return binaries_folder() ? "" : cache_load(cache_key(device, wanted));
+}
+
 Built build(cl_context context, const Device &device, const Build &wanted)
 {
-    std::string key = formatted("program 3\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
-                                wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
-    for (const auto &[kernel, parameters] : wanted.known_parameters)
-        for (const size_t parameter : parameters)
-            key += formatted("\n%s %zu", kernel.c_str(), parameter);
-    if (const std::string cached = binaries_folder() ? "" : cache_load(key); !cached.empty()) {
+    if (const std::string cached = cached_binary(device, wanted); !cached.empty()) {
         Built built = build_from_binary(context, device, cached, wanted.options);
         if (built.program)
             return built;
@@ -162,12 +172,13 @@ Built build(cl_context context, const Device &device, const Build &wanted)
         erase_pointer_annotations(binary);
         erase_block_offsets(binary);
         insert_thread_bounds(binary, wanted.thread_bounds);
+        ptx::hoist_shared_addresses(binary);
         for (const auto &[kernel, parameters] : wanted.known_parameters)
             ptx::carry_loads(binary, kernel, parameters);
         built = build_from_binary(context, device, binary, wanted.options);
     }
     if (built.program && !binary.empty() && !binaries_folder())
-        cache_store(key, binary);
+        cache_store(cache_key(device, wanted), binary);
     return built;
 }
 

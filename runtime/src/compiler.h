@@ -28,6 +28,11 @@ struct Built {
 
 Built build(cl_context context, const Device &device, const Build &wanted);
 
+// What an earlier build() has left in the cache, if anything.
+std::string cached_binary(const Device &device, const Build &wanted);
+Built build_from_binary(cl_context context, const Device &device, const std::string &binary,
+                        const std::string &options);
+
 // Ignores the cache, since only a program built from source can describe its kernels' parameters.
 Built build_from_source(cl_context context, const Device &device, const std::string &source,
                         const std::string &options);

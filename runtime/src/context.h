@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host_functions.h"
+#include "relay.h"
 #include "stream.h"
 
 namespace clport::runtime
@@ -26,9 +27,11 @@ struct Context {
     Memory memory;
     Streams streams;
     HostFunctions host_functions;
+    Relay relay{service};
     Allocation *heap = nullptr;
     unsigned resets = 0;
     std::set<size_t> peers;      // the slots of the devices whose memory its kernels may use
+    bool has_prepared = false;   // its programs
     bool has_progressed = false; // the host has seen work complete since the views last settled
 
     // What cudaFreeAsync has been given, which pending work may still use.
@@ -124,6 +127,10 @@ extern void (*restore_managed_variables)(Context &context);
 
 // Called before the process ends, if it is set.
 inline std::atomic<void (*)()> stop_specialising{nullptr};
+
+// loader.cpp
+// Builds or loads ahead the programs that are likely to be launched. It never fails.
+void prepare_programs(Context &context);
 
 // log.cpp
 Allocation &create_log(Context &context);

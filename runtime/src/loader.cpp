@@ -18,6 +18,7 @@ namespace
 {
 
 constexpr unsigned MOST_TEXTURE_BUILDS = 3;
+constexpr size_t MOST_PREPARED = 16;
 constexpr size_t LARGEST_CONSTANT = 64 * KB;
 
 [[noreturn]] void refuse(const Context &context, const Kernel &kernel, const char *lack)
@@ -115,8 +116,6 @@ std::string index_preface(const Device &device)
 // Those that name a reference, or a variable that only the host writes.
 std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
 {
-    if (std::getenv("CLPORT_NO_CARRY"))
-        return {};
     std::map<std::string, Variable *> variables;
     for (Variable *variable : program.variables)
         variables[variable->name] = variable;
@@ -143,17 +142,25 @@ std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
     return known;
 }
 
+Build request_for(Context &context, const Kernel &wanted)
+{
+    Program &program = *wanted.program;
+    const bool is_raw = context.service.pointers() == Pointers::Raw;
+    Build request{index_preface(context.device) + program.source, build_options(context, wanted), is_raw};
+    if (is_raw)
+        request.known_parameters = known_parameters(program);
+    for (const Kernel *kernel : program.kernels)
+        request.thread_bounds += thread_bound(*kernel, kernel->name);
+    return request;
+}
+
 void build_program(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     require(!program.build_failed, cudaErrorInvalidKernelImage);
     check_copies(program);
-    const bool is_raw = context.service.pointers() == Pointers::Raw;
-    Build request{index_preface(context.device) + program.source, build_options(context, wanted), is_raw};
-    if (is_raw)
-        request.known_parameters = known_parameters(program);
+    Build request = request_for(context, wanted);
     for (Kernel *kernel : program.kernels) {
-        request.thread_bounds += thread_bound(*kernel, kernel->name);
         kernel->direct = {};
         kernel->adapters.clear();
         kernel->specials = nullptr;
@@ -170,8 +177,8 @@ void build_program(Context &context, const Kernel &wanted)
                             : build(cl, context.device, request);
     program.build_failed = !built.program;
     program.built = require_built(context, program, std::move(built));
+    program.ptx = request.integer_pointers ? std::make_shared<std::string>(binary_of(program.built)) : nullptr;
     program.request = std::make_shared<Build>(std::move(request));
-    program.ptx = is_raw ? std::make_shared<std::string>(binary_of(program.built)) : nullptr;
     program.stack_bytes = context.settings.stack_bytes;
 }
 
@@ -270,6 +277,29 @@ Entry &direct_entry(Context &context, Kernel &kernel)
                      formatted("it has %u parameters, but the host code passes %zu", count, kernel.parameters.size()));
     kernel.direct.kernel = std::move(created);
     return kernel.direct;
+}
+
+// Programs time their first launch, which in CUDA builds nothing. A program's only file of kernels is surely needed,
+// and one that is in the cache has been. What depends on textures or on the stack's size is not settled yet.
+void prepare_programs(Context &context)
+{
+    if (std::exchange(context.has_prepared, true) || !context.device.gpu || binaries_folder())
+        return;
+    const std::vector<Program *> programs = programs_with_kernels();
+    for (size_t i = 0; i < smaller(programs.size(), MOST_PREPARED); i++) {
+        const std::vector<Kernel *> &kernels = programs[i]->kernels;
+        const bool may_be_refused =
+            !context.device.nvidia && programs[i]->flags & (CLPORT_PROGRAM_NEEDS_DOUBLE | CLPORT_PROGRAM_NEEDS_GENERIC);
+        if (programs[i]->built || may_be_refused ||
+            std::any_of(kernels.begin(), kernels.end(), [](auto *it) { return it->provide_textures || it->recurses; }))
+            continue;
+        try {
+            if (programs.size() == 1 || !cached_binary(context.device, request_for(context, *kernels[0])).empty())
+                build_program(context, *kernels[0]);
+        } catch (const Failure &) {
+            // It has been reported, and a launch gets the error.
+        }
+    }
 }
 
 bool fit_largest_block(Context &context, Kernel &kernel)

@@ -121,6 +121,8 @@ namespace clport::runtime
 // registry.cpp. The first two fail as CUDA does when there is no such thing.
 Kernel &find_kernel(const void *function);
 Variable &find_variable(Context &context, const void *symbol);
+// Each program that has kernels, for this thread's device.
+std::vector<Program *> programs_with_kernels();
 // The __CUDA_ARCH__ that the device must appear to have.
 int translated_architecture();
 

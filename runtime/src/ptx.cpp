@@ -2,8 +2,8 @@
 #include "ptx.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
+#include <utility>
 
 namespace clport::runtime::ptx
 {
@@ -50,19 +50,16 @@ std::string place_in(std::string directive)
     return name == ABSENT ? directive : directive.erase(name, directive.find(',', name + 1) - name);
 }
 
-// Takes a first operand for written unless it is an address, which errs only towards more writers.
-void note_writers(Function &function)
+} // namespace
+
+std::vector<std::string> registers_in(const std::string &operand)
 {
-    for (size_t i = 0; i < function.code.size(); i++) {
-        const std::vector<std::string> &operands = function.code[i].operands;
-        if (operands.empty() || operands[0][0] == '[' || function.code[i].is("call"))
-            continue;
-        for (size_t at = operands[0].find('%'); at != ABSENT; at = operands[0].find('%', at + 1))
-            function.writers[operands[0].substr(at, operands[0].find_first_of(",|}", at) - at)].push_back(i);
-    }
+    std::vector<std::string> names;
+    for (size_t at = operand.find('%'); at != ABSENT; at = operand.find('%', at + 1))
+        names.push_back(operand.substr(at, operand.find_first_of(",|}])+", at) - at));
+    return names;
 }
 
-// `head` is where its declaration starts.
 Function function_at(const std::string &whole, size_t head)
 {
     const size_t open = head == ABSENT ? ABSENT : whole.find_first_of("{;", head);
@@ -74,6 +71,7 @@ Function function_at(const std::string &whole, size_t head)
     Function function{head, 0, {}, {}};
     std::string place;
     unsigned block = 0, depth = 0;
+    bool is_guarded = false;
     for (size_t at = 0; (at = text.find_first_not_of(BLANKS, at)) != ABSENT;) {
         const size_t word = std::min(text.find_first_of(" \t\r\n;", at), text.size());
         if (text[at] == '{' || text[at] == '}') {
@@ -87,23 +85,39 @@ Function function_at(const std::string &whole, size_t head)
             place = place_in(text.substr(word, at - word));
         } else if (text[at] == '@' || text[word - 1] == ':') {
             block += text[word - 1] == ':';
+            is_guarded = text[at] == '@';
             at = word;
         } else if (const size_t end = text.find(';', at); end == ABSENT) {
             break;
         } else {
             if (text[at] != '.') {
                 function.code.push_back({open + at, open + end, text.substr(at, word - at),
-                                         operands_in(text.substr(word, end - word)), place, block});
+                                         operands_in(text.substr(word, end - word)), place, block,
+                                         std::exchange(is_guarded, false)});
                 block += function.code.back().is("bra");
             }
             at = end + 1;
         }
     }
-    note_writers(function);
+    for (size_t i = 0; i < function.code.size(); i++)
+        for (const std::string &name : function.code[i].writes())
+            function.writers[name].push_back(i);
     return function.end ? function : Function{};
 }
 
-} // namespace
+std::vector<std::string> Instruction::writes() const
+{
+    return registers_in(operands.empty() || operands[0][0] == '[' || is("call") ? "" : operands[0]);
+}
+
+std::vector<std::string> Instruction::reads() const
+{
+    std::vector<std::string> names;
+    for (size_t i = !writes().empty(); i < operands.size(); i++)
+        for (std::string &name : registers_in(operands[i]))
+            names.push_back(std::move(name));
+    return names;
+}
 
 bool Instruction::is(const char *operation) const { return !opcode.compare(0, opcode.find('.'), operation); }
 

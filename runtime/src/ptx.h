@@ -15,9 +15,13 @@ struct Instruction {
     std::vector<std::string> operands; // without white space
     std::string place;                 // in the source, if the PTX has line information
     unsigned block;                    // a number for each basic block
+    bool is_guarded;
 
     bool is(const char *operation) const;
     bool has(const char *modifier) const;
+    // A first operand counts as written unless it is an address, which errs only towards more writers.
+    std::vector<std::string> writes() const;
+    std::vector<std::string> reads() const;
 };
 
 struct Function {
@@ -31,10 +35,20 @@ struct Function {
 };
 
 // ptx.cpp
+std::vector<std::string> registers_in(const std::string &operand);
+// `head` is where its declaration starts.
+Function function_at(const std::string &text, size_t head);
 Function kernel_in(const std::string &text, const std::string &name);
 // The functions that are not kernels.
 std::vector<Function> helpers_in(const std::string &text);
 bool takes_integer(const std::string &text, const std::string &kernel, size_t parameter);
+
+// ptx_addresses.cpp
+void hoist_shared_addresses(std::string &text);
+
+// ptx_gain.cpp
+// Whether it may pay to make the block's shape and these parameters constants.
+bool gains_from_constants(const Function &function, const std::string &kernel, const std::vector<size_t> &parameters);
 
 // ptx_carried.cpp
 // Sixteen bytes of what a pointer parameter points at.

@@ -58,12 +58,11 @@ std::vector<std::string> describe(const Function &function, bool with_places)
     for (const Instruction &user : function.code) {
         if (passes_on(user) && function.only_writer(user.operands[0]))
             continue;
-        for (size_t i = 1; i < user.operands.size(); i++) {
-            const std::string &operand = user.operands[i];
-            for (size_t at = operand.find('%'); at != operand.npos; at = operand.find('%', at + 1))
-                if (const auto *maker = maker_of(function, operand.substr(at, operand.find_first_of(",}]", at) - at)))
-                    is_open_sum(user) ? void(uses[maker].first++) : void(uses[maker].second = true);
-        }
+        for (const std::string &name : user.reads())
+            if (auto &[sums, others] = uses[maker_of(function, name)]; is_open_sum(user))
+                sums++;
+            else
+                others = true;
     }
 
     std::vector<std::string> all;

@@ -123,6 +123,15 @@ Variable &find_variable(Context &context, const void *symbol)
     fail(cudaErrorInvalidSymbol);
 }
 
+std::vector<Program *> programs_with_kernels()
+{
+    std::vector<Program *> found;
+    for (Program *program : registry().programs)
+        if (!program->kernels.empty())
+            found.push_back(&on_this_device(*program));
+    return found;
+}
+
 int translated_architecture()
 {
     for (const Program *program : registry().programs)

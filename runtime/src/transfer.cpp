@@ -176,7 +176,12 @@ void copy(Context &context, const End &to, const End &from, Shape shape, Stream 
         check(enqueue_host_copy(queue, CL_FALSE, to, from, shape), "a copy");
         return streams.finish(stream);
     }
+    const End &host = to.on_device() ? from : to;
+    const bool is_relayed = host.pageable && shape.height == 1 && context.relay.pays(shape.width, to.on_device());
     streams.block_on(stream, "a copy", [&] {
+        if (is_relayed)
+            return context.relay.copy(queue, (to.on_device() ? to : from).place, host.pointer, shape.width,
+                                      to.on_device());
         const cl_int status = enqueue_host_copy(queue, CL_TRUE, to, from, shape);
         // A blocking write promises only that its source has been read.
         return status == CL_SUCCESS && to.on_device() ? clFinish(queue) : status;

@@ -69,6 +69,7 @@ fn main() -> ExitCode {
     let is_full = arguments.include_ignored || arguments.ignored;
     let mut trials =
         vec![trial("the_samples_exist", the_samples_exist), trial("comparison_is_strict", comparison_is_strict)];
+    trials.push(trial("nvidia/specialised", specialised_kernels_round_alike_or_are_dropped).with_ignored_flag(true));
     for case in Case::all() {
         let id = case.id();
         if SLOW_EVERYWHERE.contains(&&*id) {
@@ -147,13 +148,32 @@ fn ported(case: &Case, host: &str) -> Project {
     project
 }
 
+fn build_nvidias_compiler(project: &Project) {
+    let tool = support::checkout().join("tests/nvidia/compile.c");
+    finish(project.command("cc", "-Wall -Wextra -Werror -o compile").arg(tool).arg("-ldl")).succeeds();
+}
+
+fn specialised_kernels_round_alike_or_are_dropped() {
+    let project = Project::with(&[]);
+    build_nvidias_compiler(&project);
+    let mut build = project.command(GCC, "-std=c++17 -Wall -Wextra -Werror -o specialise");
+    build.arg(support::checkout().join("tests/nvidia/specialise.cpp")).arg(support::RUNTIME_LIBRARY);
+    finish(build.args(["-lOpenCL", "-ldl", "-pthread"])).succeeds();
+    let verdicts = finish(project.command("./specialise", "").env("LD_LIBRARY_PATH", support::installed("nvidia")));
+    assert_eq!(
+        verdicts.succeeds().stdout,
+        "copy: not tried, alike, carries 1\nreduce: tried, alike, carries 1\n\
+         scale: tried, differs, carries 1\nchoose: tried, differs, carries 1\n"
+    );
+    finish(&mut project.command(support::installed("cuda/bin/ptxas"), "-arch=sm_90 reduce.ptx")).succeeds();
+}
+
 /// NVIDIA's driver gets forms that no CPU driver sees, and its compiler has faults of its own.
 fn through_nvidias_compiler(case: &Case) {
     let project = ported(case, "cuda");
     finish(project.command("cmake", "-S port -B build").env("CLPORT_RUNTIME_LIBRARY", support::RUNTIME_LIBRARY))
         .succeeds();
-    let tool = support::checkout().join("tests/nvidia/compile.c");
-    finish(project.command("cc", "-Wall -Wextra -Werror -o compile").arg(tool).arg("-ldl")).succeeds();
+    build_nvidias_compiler(&project);
     for path in project.files("build").iter().filter(|it| it.ends_with(".cl")).map(|it| format!("build/{it}")) {
         let standard = if project.read(&path).contains("clport/generic.clh") { "-cl-std=CL2.0" } else { "" };
         let options =

@@ -1,19 +1,26 @@
 //! Writes the header that every translated file of a port includes.
 //!
-//! For a plain port it is cut from `runtime/plain/opencl_host.h`, whose paragraphs each start with a comment and define
-//! names that begin with `opencl_`. A paragraph stays if something that stays uses a name that it is the first to hold.
-//! The lines about warps stay only for kernels that have them.
+//! For a plain port it is cut from `opencl_host.h` and `opencl_kernels.h` in `runtime/plain`, whose paragraphs each start
+//! with a comment and define names that begin with `opencl_`. A paragraph stays if something that stays uses a
+//! name that it is the first to hold. The lines about warps stay only for kernels that have them.
 
 use crate::Plan;
 use clport_tree::{decode, lex};
 use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
 
-const PLAIN: &str = include_str!("../../../runtime/plain/opencl_host.h");
+/// The set-up, with the kernels' paragraphs before its last.
+static PLAIN: LazyLock<String> = LazyLock::new(|| {
+    let set_up = include_str!("../../../runtime/plain/opencl_host.h");
+    let kernels = include_str!("../../../runtime/plain/opencl_kernels.h");
+    let (start, end) = set_up.split_at(set_up.rfind("\n// ").expect("the set-up has paragraphs"));
+    [start, &kernels[kernels.find("\n// ").expect("the kernels have paragraphs")..], end].concat()
+});
 
 /// The names that a plain port takes for itself.
 pub fn plain_words() -> impl Iterator<Item = &'static str> {
     let is_taken = |word: &&str| word.starts_with("opencl_") && *word != "opencl_host" || word.starts_with("OPENCL_");
-    lex::words(PLAIN).filter(is_taken)
+    lex::words(&PLAIN).filter(is_taken)
 }
 
 impl Plan {

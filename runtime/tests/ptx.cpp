@@ -1,0 +1,82 @@
+// How the runtime reads and edits the PTX of NVIDIA's driver. tests/nvidia does the same with that compiler's own.
+#include "../src/ptx.h"
+#include "ptx.cl.h"
+#include "testing.h"
+
+using namespace clport::runtime::ptx;
+
+namespace
+{
+
+std::string with(const std::string &part, const std::string &other)
+{
+    std::string text = clport_source;
+    return text.replace(text.find(part), part.size(), other);
+}
+
+void fixed_loads_are_carried()
+{
+    std::string text = clport_source;
+    EXPECT(carried_by(text, "k").empty());
+    carry_loads(text, "k", {0});
+    EXPECT_CONTAINS(text, "k_param_3,\n.param .align 16 .b8 k_carries_0_16_0_64[32]\n)");
+    EXPECT_CONTAINS(text, "ld.param.f32 %f1, [k_carries_0_16_0_64+4];");
+    EXPECT_CONTAINS(text, "ld.param.v2.u32 {%r2,%r3}, [k_carries_0_16_0_64+8];");
+    EXPECT_CONTAINS(text, "ld.param.u8 t, [k_carries_0_16_0_64+16];");
+    // One pointer is not known, and one moves.
+    EXPECT_CONTAINS(text, "ld.global.f32 %f2, [%rd2];");
+    EXPECT_CONTAINS(text, "ld.const.f32 %f3, [%rd3];");
+    const std::vector<Piece> pieces = carried_by(text, "k");
+    EXPECT(pieces.size() == 2 && pieces[0].parameter == 0 && pieces[0].offset == 16 && pieces[1].offset == 64);
+}
+
+void only_a_blocks_own_addresses_move()
+{
+    std::string text = clport_source;
+    hoist_shared_addresses(text);
+    const size_t branch = text.find("@%p1 bra");
+    EXPECT(text.find("add.s64 %rd8") < branch && text.rfind("add.s64 %rd8") < branch);
+    for (const char *sum : {"add.s64 %rd5", "add.s64 %rd6", "add.s64 %rd7"})
+        EXPECT(text.find(sum) > branch && text.find(sum) != text.npos);
+}
+
+void constants_gain_where_they_decide()
+{
+    EXPECT(takes_integer(clport_source, "k", 2) && !takes_integer(clport_source, "k", 3));
+    const auto gains = [](const std::string &text, std::vector<size_t> parameters) {
+        return gains_from_constants(kernel_in(text, "k"), "k", parameters);
+    };
+    EXPECT(!gains(clport_source, {2}));
+    EXPECT(gains(with("%p1, %r4", "%p1, 3"), {2}) && !gains(with("%p1, %r4", "%p1, 3"), {}));
+    EXPECT(gains(with("ret", "rem.u32 %r9, %r4, %r1"), {2}) && !gains(with("ret", "rem.u32 %r9, %r1, %r4"), {2}));
+    EXPECT(gains(with("%tid.x", "%ntid.x"), {2}));
+}
+
+void other_rounding_is_seen()
+{
+    const auto is_alike = [](const std::string &special) {
+        return rounds_alike(clport_source, clport_source, special, "k");
+    };
+    EXPECT(is_alike(with("ld.param.u32 %r1, [k_param_2]", "mov.u32 %r1, 5")));
+    EXPECT(is_alike(with("ret", ".loc 1 10 0\nmul.f32 %f16, %f1, %f8;\n.loc 1 11 0\nsub.f32 %f17, %f8, %f16;\nret")));
+    EXPECT(!is_alike(with("sub.f32 %f7, %f3, %f6", "fma.rn.f32 %f7, %f1, %f2, %f3")));
+    EXPECT(!is_alike(with("sub.f32", "$L__BB0_3:\nsub.f32")));
+    EXPECT(!is_alike(with("ret", "st.global.f32 [%rd2], %f6")));
+    EXPECT(!is_alike(with("%f6, %f1, %f2", "%f6, %f1, 0f3F000000")));
+    EXPECT(!is_alike(with("ex2.approx.f32 %f8, %f7", "mov.f32 %f8, %f7")));
+    EXPECT(!is_alike(with(".loc 1 11", ".loc 1 12")));
+    EXPECT(!is_alike(with(".entry k(", ".entry other(")));
+    EXPECT(!rounds_alike(with("sub.f32", "sub.rn.f32"), clport_source, clport_source, "k"));
+}
+
+} // namespace
+
+int main()
+{
+    static_cast<void>(clport_source_name);
+    fixed_loads_are_carried();
+    only_a_blocks_own_addresses_move();
+    constants_gain_where_they_decide();
+    other_rounding_is_seen();
+    return testing::result();
+}
