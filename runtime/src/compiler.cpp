@@ -29,12 +29,24 @@ void erase_pointer_annotations(std::string &ptx)
         ptx.erase(at, ptx.find_first_not_of("0123456789", at + annotation.size()) - at);
 }
 
+void replace_each(std::string &ptx, const std::string &old, const std::string &replacement)
+{
+    for (size_t at = ptx.find(old); at != NOWHERE; at = ptx.find(old, at + replacement.size()))
+        ptx.replace(at, old.size(), replacement);
+}
+
+// What --use_fast_math makes of division and square roots. The blank and tab are the compiler's, and not inline PTX's.
+void approximate_as_nvcc(std::string &ptx)
+{
+    replace_each(ptx, "div.full.ftz.f32 \t", "div.approx.ftz.f32 \t");
+    replace_each(ptx, "sqrt.approx.f32 \t", "sqrt.approx.ftz.f32 \t");
+}
+
 // The driver adds to each block's index an offset, for launches that it has to split. No grid that CUDA allows is one.
 void erase_block_offsets(std::string &ptx)
 {
-    for (const std::string offset : {"%envreg0;", "%envreg1;", "%envreg2;"})
-        for (size_t at = ptx.find(offset); at != NOWHERE; at = ptx.find(offset, at))
-            ptx.replace(at, offset.size(), "0;");
+    for (const char *offset : {"%envreg0;", "%envreg1;", "%envreg2;"})
+        replace_each(ptx, offset, "0;");
 }
 
 // OpenCL C has no __launch_bounds__, but PTX has the directive that it stands for.
@@ -145,6 +157,19 @@ Built build_from_source(cl_context context, const Device &device, const std::str
     return built;
 }
 
+std::string edited_ptx(std::string text, const Build &wanted)
+{
+    erase_pointer_annotations(text);
+    erase_block_offsets(text);
+    if (wanted.options.find("-DCLPORT_FAST_MATH") != NOWHERE)
+        approximate_as_nvcc(text);
+    insert_thread_bounds(text, wanted.thread_bounds);
+    ptx::hoist_shared_addresses(text);
+    for (const auto &[kernel, parameters] : wanted.known_parameters)
+        ptx::carry_loads(text, kernel, parameters);
+    return text;
+}
+
 std::string cached_binary(const Device &device, const Build &wanted)
 {
     return binaries_folder() ? "" : cache_load(cache_key(device, wanted));
@@ -169,12 +194,7 @@ Built build(cl_context context, const Device &device, const Build &wanted)
                 return built;
             binary = binary_of(built.program);
         }
-        erase_pointer_annotations(binary);
-        erase_block_offsets(binary);
-        insert_thread_bounds(binary, wanted.thread_bounds);
-        ptx::hoist_shared_addresses(binary);
-        for (const auto &[kernel, parameters] : wanted.known_parameters)
-            ptx::carry_loads(binary, kernel, parameters);
+        binary = edited_ptx(std::move(binary), wanted);
         built = build_from_binary(context, device, binary, wanted.options);
     }
     if (built.program && !binary.empty() && !binaries_folder())

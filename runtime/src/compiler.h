@@ -28,6 +28,8 @@ struct Built {
 
 Built build(cl_context context, const Device &device, const Build &wanted);
 
+// What build() makes of the driver's PTX, apart from adding images.
+std::string edited_ptx(std::string text, const Build &wanted);
 // What an earlier build() has left in the cache, if anything.
 std::string cached_binary(const Device &device, const Build &wanted);
 Built build_from_binary(cl_context context, const Device &device, const std::string &binary,

@@ -52,13 +52,12 @@ template <class Workshop> void build_special(Special &special, Workshop workshop
         if (!context || is_stopping)
             return;
         const ClProgram built = build(context, device, request).program;
-        if (is_stopping)
-            return;
         text = built ? binary_of(built) : "";
         const ClProgram reference =
             built ? compile_source(context, device, source_with({}), request.options).program : ClProgram();
         const bool is_alike =
-            reference && ptx::rounds_alike(*special.general_ptx, binary_of(reference), text, special.name);
+            reference &&
+            ptx::rounds_alike(*special.general_ptx, edited_ptx(binary_of(reference), request), text, special.name);
         cache_store(key, is_alike ? "alike" : "differs");
         if (!is_alike)
             return;

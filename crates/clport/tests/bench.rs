@@ -15,7 +15,8 @@ fn pairs_give_ratios_their_mean_and_a_chart() {
         pair("a<b", 8, 2),
         pair("c", 1, 16)
     ));
-    for wanted in ["| a<b | 8.0 / 2.0 | 4.00 |", "| silent | | |", "| Geometric mean | | 0.50 |", "| Worst | | 4.00 |"]
+    for wanted in
+        ["| a<b | 8.00 / 2.00 | 4.00 |", "| silent | | |", "| Geometric mean | | 0.50 |", "| Worst | | 4.00 |"]
     {
         run.succeeds().check(run.stdout.contains(wanted), wanted);
     }

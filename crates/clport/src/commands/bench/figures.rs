@@ -15,6 +15,11 @@ fn ratio([ours, theirs]: Times) -> f64 {
     ours / theirs
 }
 
+/// With one decimal, or as many as give three digits.
+fn shown(time: f64) -> String {
+    format!("{time:.0$}", (2.0 - time.log10().floor()).clamp(1.0, 9.0) as usize)
+}
+
 pub fn table(rows: &[Row]) -> String {
     let kinds = Vec::from_iter((0..KINDS.len()).filter(|kind| rows.iter().any(|it| it.times[*kind].is_some())));
     let line = |name: &str, cell: &dyn Fn(usize) -> String| {
@@ -24,7 +29,7 @@ pub fn table(rows: &[Row]) -> String {
     let mut text = line("Program", &|kind| format!("{}, ms | Ratio", KINDS[kind]));
     text += &format!("|---|{}\n", "--:|--:|".repeat(kinds.len()));
     for row in rows {
-        let cell = |it: Times| format!("{:.1} / {:.1} | {:.2}", it[0], it[1], ratio(it));
+        let cell = |it: Times| format!("{} / {} | {:.2}", shown(it[0]), shown(it[1]), ratio(it));
         text += &line(&row.name.replace('|', "\\|"), &|kind| row.times[kind].map_or("|".into(), cell));
     }
     let mean = |kind| (ratios(kind).map(f64::ln).sum::<f64>() / ratios(kind).count() as f64).exp();
