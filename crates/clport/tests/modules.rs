@@ -140,3 +140,12 @@ fn ptx_that_nothing_loads_is_left_out_of_a_port() {
     project.clport("translate p -o port").succeeds().says("does not build app.ptx");
     assert!(!project.path("port/clport/src").exists());
 }
+
+#[test]
+fn a_program_that_loads_nvidias_driver_itself_is_told_so() {
+    let loader = "#include <dlfcn.h>\nint (*cuInit)(unsigned);\n\
+        void load(void) { cuInit = (int (*)(unsigned))dlsym(dlopen(\"libcuda.so.1\", RTLD_NOW), \"cuInit\"); }\n";
+    let project = Project::with(&[("app.cu", support::ANSWER), ("loader.c", loader)]);
+    project.nvcc("app.cu loader.c -o app").exits(1).says("defines `cuInit` as a variable").says("-lcuda");
+    project.clport("translate app.cu loader.c -o port").succeeds().says("loader.c:3").says("dlopen");
+}

@@ -4,6 +4,7 @@ use super::host::{self, joined};
 use super::invocation::{Invocation, Linked};
 use crate::failure::{Failure, Outcome};
 use crate::loader::Loader;
+use object::{Object, ObjectSymbol, ReadCache, SymbolKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
@@ -17,6 +18,11 @@ pub fn link(call: &Invocation, objects: &[PathBuf], libraries: &Path, output: &P
 
     // With nvcc the order of libraries does not matter, and they may stand before the objects that need them.
     let is_object = |path: &&Path| path.extension().is_some_and(|extension| extension == "o" || extension == "obj");
+    objects
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(call.linked_files().filter(is_object))
+        .try_for_each(refuse_own_loader)?;
     command.args(call.linked_files().filter(is_object)).arg("-Wl,--start-group");
     for item in &call.linked {
         match item {
@@ -32,6 +38,24 @@ pub fn link(call: &Invocation, objects: &[PathBuf], libraries: &Path, output: &P
     }
     // CMake learns from these names which runtime is the default. The second brings all that it needs.
     host::run(call, command.args(["-lcudadevrt", "-lcudart_static", "-lrt", "-lpthread", "-ldl"]))
+}
+
+/// A program that opens NVIDIA's driver itself often keeps the calls in pointers of the same names, which clash with ours.
+fn refuse_own_loader(path: &Path) -> Outcome {
+    let Ok(file) = fs::File::open(path).map(ReadCache::new) else { return Ok(()) };
+    let Ok(object) = object::File::parse(&file) else { return Ok(()) };
+    let is_pointer = |name: &&str| {
+        object
+            .symbol_by_name(name)
+            .is_some_and(|it| it.is_global() && it.kind() == SymbolKind::Data && !it.is_undefined())
+    };
+    ["cuInit", "cuDeviceGet", "cuModuleGetFunction"].into_iter().find(is_pointer).map_or(Ok(()), |name| {
+        Err(Failure::failed(format!(
+            "{} defines `{name}` as a variable, as programs do that load NVIDIA's driver with dlopen, and clport has no \
+             libcuda.so to load\ninclude <cuda.h>, call the driver API directly, and link with -lcuda",
+            path.display()
+        )))
+    })
 }
 
 pub fn archive(call: &Invocation, objects: &[PathBuf], output: &Path) -> Outcome {

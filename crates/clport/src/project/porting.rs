@@ -8,6 +8,8 @@ use clport_port::description::{Build, Kind, Language, Object, Settings};
 use clport_port::{PlainFile, Port, Runtime};
 use clport_translate::project::{Built, Translated};
 use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::Path;
 
 /// Also gives the names of the targets, for a message. `gathered` is of the compilations that are not CUDA.
 pub fn port(
@@ -99,6 +101,12 @@ fn build(project: &Project, translated: &Translated, units: &[(usize, bool)]) ->
          where they are needed, give them to CMake or make in CXXFLAGS or LDFLAGS",
         left_out.iter().map(|flag| project.known_text(flag)),
     );
+    let sources = BTreeSet::from_iter(described.compilations.iter().map(|it| &it.source));
+    warn_of(
+        "NVIDIA's library is named at {}, and a port has none to open with dlopen\n\
+         if the program loads its calls from there, include <cuda.h> or <cuda_runtime.h> and call them directly",
+        sources.into_iter().filter_map(|it| Some(format!("{}:{}", name_of(it), line_naming_cuda(it)?))),
+    );
 
     let libraries = crate::installation::Installation::find().ok().map(|it| it.template_libraries());
     let is_foreign =
@@ -113,4 +121,10 @@ fn build(project: &Project, translated: &Translated, units: &[(usize, bool)]) ->
         variants: project.request.variants.clone(),
         foreign_folders: foreign.cloned().collect(),
     }
+}
+
+fn line_naming_cuda(source: &Path) -> Option<usize> {
+    let bytes = fs::read(source).ok()?;
+    let is_naming = |line: &str| ["libcuda.so", "libcudart.so"].iter().any(|it| line.contains(&format!("\"{it}")));
+    String::from_utf8_lossy(&bytes).lines().position(is_naming).map(|it| it + 1)
 }
