@@ -118,3 +118,22 @@ fn a_missing_definition_is_shown_at_its_use() {
     project.edit("library.cu", "__device__ int reveal(const Secret *it) { return it->value; }", "");
     project.nvcc("-rdc=true library.cu main.cu -o app").exits(1).says("C0202").says("`reveal`").says("main.cu:16");
 }
+
+#[test]
+fn a_files_device_variables_stay_apart_from_their_namesakes() {
+    let source = |name: &str, value: u32| {
+        format!(
+            "__constant__ int level = {value};\n__global__ void get_{name}(int *out) {{ *out = level; }}\n\
+             int {name}() {{ int *d, h; cudaMalloc(&d, 4); get_{name}<<<1, 1>>>(d);\n\
+             cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost); return h; }}\n"
+        )
+    };
+    let main =
+        "#include <cstdio>\nint level = 3, a(), b();\nint main() { printf(\"%d %d %d\\n\", a(), b(), level); }\n";
+    let project = Project::with(&[("a.cu", &source("a", 1)), ("b.cu", &source("b", 2)), ("app.cpp", main)]);
+    project.nvcc("a.cu b.cu app.cpp -o app").succeeds();
+    project.run_on(Driver::Pocl, "./app").prints("1 2 3\n");
+    project.clport("translate a.cu b.cu app.cpp -o port -- -o app").succeeds();
+    project.build_port(GCC);
+    project.run_on(Driver::Pocl, "port/build/app").prints("1 2 3\n");
+}

@@ -47,7 +47,7 @@ pub fn edits(view: &View, kept: &HashSet<String>, purpose: Purpose) -> Vec<Token
         let defines_type = words().take_while(|it| *it != "=").any(|it| it == "{");
         if !defines_type && group.iter().all(|it| !kept.contains(&it.name)) {
             all.push(TokenEdit { span: group[0].span, text: String::new() });
-        } else if purpose == Purpose::Compile && !defines_type && is_files_own(view, group) {
+        } else if !defines_type && is_files_own(view, group) {
             all.push(made_static(view, group[0].span.0));
         }
     }
