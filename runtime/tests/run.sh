@@ -41,7 +41,7 @@ failed=0
 for name in "$@"; do
     embed "$name" >"$build/$name.cl.h"
     # shellcheck disable=SC2086 # the flags are lists of words
-    ${CXX:-c++} -std=c++17 -Wall -Wextra -Werror ${CXXFLAGS:-} -I"$runtime/include" -I"$build" "$tests/$name.cpp" \
+    ${CXX:-c++} -std=c++17 -Wall -Wextra -Werror ${CXXFLAGS:-} -I"$runtime/include" -iquote "$build" "$tests/$name.cpp" \
         "$library" ${LDFLAGS:-} -lOpenCL -pthread -ldl -o "$build/$name"
     if CLPORT_CACHE_DIR="$scratch/cache" "$build/$name"; then
         echo "ok      runtime/$name"
