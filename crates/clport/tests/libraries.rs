@@ -79,3 +79,19 @@ int main(void) {
     project.nvcc("app.c -Xcompiler -std=c99,-Wall,-Wextra,-Werror -lcublas -lcurand -o app").succeeds();
     project.run_on(Driver::Pocl, "./app").succeeds().prints("10 2 100\n7 0 13\n0.7402\n").says("one allocation");
 }
+
+/// An installation by cargo keeps the libraries in the cache folder, where the project's copy is too.
+#[test]
+fn a_projects_port_finds_the_libraries_when_they_lie_beside_the_cache() {
+    let source = "#include <cstdio>\n#include <cub/cub.cuh>\n\
+        __global__ void k(int *x) { __shared__ cub::BlockReduce<int, 32>::TempStorage room;\n\
+        int sum = cub::BlockReduce<int, 32>(room).Sum(2); if (threadIdx.x == 0) *x = sum; }\n\
+        int main() { int *d, h; cudaMalloc(&d, 4); k<<<1, 32>>>(d);\n\
+        cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost); printf(\"%d\\n\", h); }\n";
+    let project = Project::with(&[("p/app.cu", source), ("p/Makefile", "app:\n\tnvcc app.cu -o app\n")]);
+    let cache = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let mut translate = project.command(support::CLPORT, "translate p -o port");
+    support::finish(translate.env("XDG_CACHE_HOME", cache.path())).succeeds();
+    project.build_port(support::GCC);
+    project.run_on(support::Driver::Pocl, "port/build/app").prints("64\n");
+}

@@ -95,6 +95,14 @@ impl Layout {
         moved.map_or_else(|| relative(path, &self.root), |(place, rest)| place.iter().chain(rest).collect())
     }
 
+    /// A project is translated in a copy, from where the way to a foreign header of kernels climbs another number of steps.
+    fn moved_kernels(&self, name: &Path, files: &Files) -> Option<PathBuf> {
+        let rest = PathBuf::from_iter(name.iter().skip_while(|step| *step == ".."));
+        let is_moved = |path: &Path| self.moved.keys().any(|folder| path.starts_with(folder));
+        let is_ours = name.starts_with("..") && name.extension().is_some_and(|it| it == "clh");
+        files.keys().find(|path| is_ours && is_moved(path) && path.ends_with(&rest)).cloned()
+    }
+
     /// A file's text, with the includes mended that a move has broken.
     pub fn mended(&self, file: &File, files: &Files) -> Vec<u8> {
         let mut text = file.bytes.clone();
@@ -104,6 +112,8 @@ impl Layout {
         let from = folder_of(&self.root.join(self.inside(&file.path))).to_owned();
         for include in includes(&file.bytes).rev().filter(|include| include.is_quoted) {
             let old = normalize(&folder_of(&file.path).join(include.name));
+            let old =
+                if files.contains_key(&old) { old } else { self.moved_kernels(include.name, files).unwrap_or(old) };
             let new = self.root.join(self.inside(&old));
             let leaves_root = |step: &Path| !normalize(&from.join(step)).starts_with(&self.root);
             let is_broken = normalize(&from.join(include.name)) != new || include.name.ancestors().any(leaves_root);
