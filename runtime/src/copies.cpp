@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "lexemes.h"
 #include "program.h"
 
 namespace clport::runtime
@@ -18,28 +19,6 @@ namespace
 struct Definition {
     std::string name, text;
 };
-
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '$' || c & 0x80; }
-
-// The length of the comment, literal, word or character that starts here.
-size_t lexeme(const char *at)
-{
-    const char *end = at + 1;
-    if (at[0] == '/' && at[1] == '/')
-        return std::strcspn(at, "\n");
-    if (at[0] == '/' && at[1] == '*')
-        return (end = std::strstr(at + 2, "*/")) ? end + 2 - at : std::strlen(at);
-    if (*at == '\\')
-        return 1 + std::strspn(end, " \t\r") + (end[std::strspn(end, " \t\r")] == '\n');
-    if (*at == '"' || *at == '\'') {
-        for (; *end && *end != *at && *end != '\n'; end++)
-            end += *end == '\\' && end[1];
-        return end + (*end == *at) - at;
-    }
-    while (is_word(*at) && is_word(*end))
-        end++;
-    return end - at;
-}
 
 // The functions and the macros. Other directives count for nothing.
 std::vector<Definition> definitions(const char *at)

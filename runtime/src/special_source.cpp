@@ -9,14 +9,13 @@
 #include <cctype>
 #include <map>
 
+#include "lexemes.h"
 #include "support.h"
 
 namespace clport::runtime
 {
 namespace
 {
-
-bool is_in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
 // Steps through words and single signs, past comments and literals.
 class SourceReader
@@ -30,32 +29,17 @@ public:
     std::string next()
     {
         while (at_ < text_.size()) {
-            const size_t start = at_;
-            if (!text_.compare(at_, 2, "//")) {
-                skip_to('\n');
-            } else if (!text_.compare(at_, 2, "/*")) {
-                at_ = smaller(text_.find("*/", at_ + 2), text_.size() - 2) + 2;
-            } else if (text_[at_] == '"' || text_[at_] == '\'') {
-                skip_to(text_[at_]);
-            } else if (std::isspace(static_cast<unsigned char>(text_[at_]))) {
-                at_++;
-            } else {
-                while (is_in_word(text_[at_++]) && is_in_word(text_[at_])) {
-                }
-                return text_.substr(start, at_ - start);
-            }
+            const std::string token = text_.substr(at_, lexeme(&text_[at_]));
+            at_ += token.size();
+            const bool is_comment = token[0] == '/' && token.size() > 1;
+            if (!is_comment && token[0] != '"' && token[0] != '\'' &&
+                !std::isspace(static_cast<unsigned char>(token[0])))
+                return token;
         }
         return {};
     }
 
 private:
-    void skip_to(char end)
-    {
-        for (at_++; at_ < text_.size() && text_[at_] != end && text_[at_] != '\n'; at_++)
-            at_ += text_[at_] == '\\';
-        at_++;
-    }
-
     const std::string &text_;
     size_t at_ = 0;
 };
@@ -72,7 +56,7 @@ std::optional<KernelHead> read_head(SourceReader &reader)
     std::string last, before;
     for (int depth = 0;; before = last) {
         last = reader.next();
-        if (last.empty() || last == "#" || last == "\\" || last == ";")
+        if (last.empty() || last == "#" || last[0] == '\\' || last == ";")
             return {};
         if (last == "{")
             return before == ")" && !depth ? std::optional(head) : std::nullopt;
@@ -94,7 +78,7 @@ std::string overwrites(const KernelHead &head, const Constants &constants)
                            : scalar.bytes == 4 ? "uint"
                                                : "ulong";
         // A parameter without a name ends in its type, and that build fails.
-        if (is_in_word(name[0]))
+        if (is_word(name[0]))
             text += formatted(" *(__private %s __attribute__((may_alias)) *)&%s = %lluul;", type, name.c_str(),
                               scalar.bits);
     }
