@@ -65,8 +65,11 @@ Json Exporter::define(const FunctionDecl *first)
         (*result["name"].getAsObject())["arguments"] = tuple("in", text(plainName(placement.first)));
     if (decl->hasAttr<CUDAGlobalAttr>())
         result["host"] = hostName(decl);
-    if (const auto *limit = decl->getAttr<CUDALaunchBoundsAttr>())
+    if (const auto *limit = decl->getAttr<CUDALaunchBoundsAttr>()) {
         result["max_threads"] = limit->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
+        if (const Expr *blocks = limit->getMinBlocks())
+            result["min_blocks"] = blocks->EvaluateKnownConstInt(context).getZExtValue();
+    }
 
     Array body;
     auto isReference = [](const ParmVarDecl *it) { return isTextureReference(it->getType()); };

@@ -54,16 +54,13 @@ cudaDeviceProp describe(const Device &device)
 
     p.warpSize = 32;
     p.multiProcessorCount = device.query<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
-    p.maxThreadsPerBlock = p.maxThreadsPerMultiProcessor = static_cast<int>(device.block_threads);
+    p.maxThreadsPerBlock = static_cast<int>(device.block_threads);
+    p.maxThreadsPerMultiProcessor = static_cast<int>(device.resident_threads);
     for (int axis = 0; axis < 3; axis++) {
         p.maxThreadsDim[axis] = static_cast<int>(device.block_size[axis]);
         p.maxGridSize[axis] = axis == 0 ? INT_MAX : 65535;
     }
-    // OpenCL does not say how much stays resident. A CPU core runs one block at a time, and a GPU is taken to be like
-    // NVIDIA's.
     p.maxBlocksPerMultiProcessor = device.gpu ? 32 : 1;
-    if (device.gpu)
-        p.maxThreadsPerMultiProcessor = 2048;
     p.regsPerBlock = 65536;
     p.streamPrioritiesSupported = 1;
     p.persistingL2CacheMaxSize = p.l2CacheSize / 4 * 3;

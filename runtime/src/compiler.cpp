@@ -10,7 +10,6 @@
 #include "compiler.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "cache.h"
 #include "ptx.h"
@@ -49,17 +48,12 @@ void erase_block_offsets(std::string &ptx)
         replace_each(ptx, offset, "0;");
 }
 
-// OpenCL C has no __launch_bounds__, but PTX has the directive that it stands for.
-void insert_thread_bounds(std::string &ptx, const std::string &bounds)
+// OpenCL C has no __launch_bounds__, but PTX has the directives that it stands for.
+void insert_bounds(std::string &ptx, const std::string &kernel, const std::string &directives)
 {
-    for (size_t line = 0; line < bounds.size(); line = bounds.find('\n', line) + 1) {
-        const size_t space = bounds.find(' ', line);
-        const size_t entry = ptx.find(".entry " + bounds.substr(line, space - line) + "(");
-        const size_t body = ptx.find('{', entry);
-        if (body == NOWHERE || ptx.substr(entry, body - entry).find("ntid ") != NOWHERE)
-            continue;
-        ptx.insert(body, formatted(".maxntid %d, 1, 1\n", std::atoi(&bounds[space])));
-    }
+    const size_t entry = ptx.find(".entry " + kernel + "("), body = ptx.find('{', entry);
+    if (body != NOWHERE && ptx.substr(entry, body - entry).find("ntid ") == NOWHERE)
+        ptx.insert(body, directives);
 }
 
 // Makes instructions of the comments that clport/images.clh leaves, and gives each kernel the images and samplers that
@@ -106,8 +100,10 @@ Built finish(cl_program created, cl_int status, const Device &device, const std:
 
 std::string cache_key(const Device &device, const Build &wanted)
 {
-    std::string key = formatted("program 3\n%s\n%s\n%d\n%s\n%s", device.identity.c_str(), wanted.options.c_str(),
-                                wanted.integer_pointers, wanted.thread_bounds.c_str(), wanted.source.c_str());
+    std::string key = formatted("program 3\n%s\n%s\n%d\n%s", device.identity.c_str(), wanted.options.c_str(),
+                                wanted.integer_pointers, wanted.source.c_str());
+    for (const auto &[kernel, directives] : wanted.bounds)
+        key += "\n" + kernel + directives;
     for (const auto &[kernel, parameters] : wanted.known_parameters)
         for (const size_t parameter : parameters)
             key += formatted("\n%s %zu", kernel.c_str(), parameter);
@@ -163,7 +159,8 @@ std::string edited_ptx(std::string text, const Build &wanted)
     erase_block_offsets(text);
     if (wanted.options.find("-DCLPORT_FAST_MATH") != NOWHERE)
         approximate_as_nvcc(text);
-    insert_thread_bounds(text, wanted.thread_bounds);
+    for (const auto &[kernel, directives] : wanted.bounds)
+        insert_bounds(text, kernel, directives);
     ptx::hoist_shared_addresses(text);
     for (const auto &[kernel, parameters] : wanted.known_parameters)
         ptx::carry_loads(text, kernel, parameters);

@@ -14,9 +14,8 @@ struct Build {
     std::string source, options;
     // Makes the kernels take each __global pointer as a 64-bit integer. For NVIDIA's driver only.
     bool integer_pointers = false;
-    // Holds a line "kernel threads" for each kernel that must use few enough registers to run with that many threads.
-    // Honoured along with integer_pointers.
-    std::string thread_bounds{};
+    // For each kernel, the directives of PTX that limit its registers. Honoured along with integer_pointers.
+    std::map<std::string, std::string> bounds{};
     // For each kernel, the parameters that point at bytes which the host knows. Likewise.
     std::map<std::string, std::vector<size_t>> known_parameters{};
 };

@@ -27,6 +27,17 @@ size_t nvidia_shared_bytes(const Device &device)
     return major == 9 || major == 10 ? 226 * KB : 98 * KB;
 }
 
+// OpenCL does not say. A CPU core runs one block at a time, and any other GPU is taken to be like NVIDIA's largest.
+size_t resident_threads(const Device &device)
+{
+    const unsigned capability = device.nvidia_capability;
+    if (!device.gpu)
+        return device.block_threads;
+    if (capability == 75)
+        return 1024;
+    return (capability > 80 && capability < 90) || capability >= 110 ? 1536 : 2048;
+}
+
 const char *generic_standard(const Device &device, const std::string &version)
 {
     // NVIDIA's compiler has generic pointers without saying so.
@@ -101,6 +112,7 @@ Device describe(cl_platform_id platform, cl_device_id id)
     device.shared_bytes = smaller(48 * KB, local_bytes);
     device.shared_bytes_optin = device.nvidia ? nvidia_shared_bytes(device) : smaller(227 * KB, local_bytes);
     device.block_threads = smaller(1024, device.query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    device.resident_threads = resident_threads(device);
     size_t sizes[16] = {};
     clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, nullptr);
     for (int axis = 0; axis < 3; axis++)

@@ -37,6 +37,7 @@ struct Device {
     size_t shared_bytes;       // for a block by default
     size_t shared_bytes_optin; // after cudaFuncSetAttribute
     size_t block_threads, block_size[3];
+    size_t resident_threads; // on one multiprocessor
 
     template <class T> T query(cl_device_info key) const
     {

@@ -96,12 +96,14 @@ ClProgram require_built(const Context &context, const Program &program, Built bu
     return std::move(built.program);
 }
 
-std::string thread_bound(const Kernel &kernel, const char *name)
+std::string bounds_of(const Device &device, const Kernel &kernel)
 {
     const size_t threads = kernel.max_threads                         ? kernel.max_threads
                            : kernel.fitted || kernel.waits_for_blocks ? 1024
                                                                       : 0;
-    return threads ? formatted("%s %zu\n", name, threads) : "";
+    const size_t blocks = bound_on_blocks(device, kernel);
+    return (threads ? formatted(".maxntid %zu, 1, 1\n", threads) : "") +
+           (blocks ? formatted(".minnctapersm %zu\n", blocks) : "");
 }
 
 // Intel's CPU driver sees that neighbouring threads touch neighbouring memory only if their indices come from
@@ -135,8 +137,10 @@ std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
         for (size_t i = 0; i < kernel->parameters.size(); i++) {
             const Parameter &parameter = kernel->parameters[i];
             Variable *variable = variable_of(parameter);
-            if (variable &&
-                (parameter.kind == CLPORT_PARAMETER_REFERENCE || (variable->is_carried = variable->is_known)))
+            const bool is_reference = parameter.kind == CLPORT_PARAMETER_REFERENCE;
+            if (variable && !is_reference)
+                variable->is_carried = variable->is_known;
+            if (variable && (is_reference || variable->is_carried))
                 known[kernel->name].push_back(i);
         }
     return known;
@@ -150,7 +154,8 @@ Build request_for(Context &context, const Kernel &wanted)
     if (is_raw)
         request.known_parameters = known_parameters(program);
     for (const Kernel *kernel : program.kernels)
-        request.thread_bounds += thread_bound(*kernel, kernel->name);
+        if (std::string bounds = bounds_of(context.device, *kernel); !bounds.empty())
+            request.bounds[kernel->name] = std::move(bounds);
     return request;
 }
 
@@ -325,7 +330,7 @@ Entry &adapter_entry(Context &context, Kernel &kernel, size_t shared_bytes)
 
     Build request{adapter_source(kernel, create_kernel(program.described, kernel.name), shared_bytes),
                   program.request->options, context.service.pointers() == Pointers::Raw};
-    request.thread_bounds = thread_bound(kernel, "clport_adapter");
+    request.bounds["clport_adapter"] = bounds_of(context.device, kernel);
     entry.kernel = create_kernel(require_built(context, program, build(cl, context.device, request)), "clport_adapter");
     return entry;
 }

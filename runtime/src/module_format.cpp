@@ -43,11 +43,10 @@ const Words<clport_parameter_kind> HIDDEN_WORDS = {{"constant", CLPORT_PARAMETER
                                                    {"dynamic_shared", CLPORT_PARAMETER_SHARED},
                                                    {"log", CLPORT_PARAMETER_LOG},
                                                    {"heap", CLPORT_PARAMETER_HEAP}};
-const Words<clport_kernel_fact> FACT_WORDS = {{"static_shared", CLPORT_KERNEL_STATIC_SHARED},
-                                              {"max_threads", CLPORT_KERNEL_MAX_THREADS},
-                                              {"follows_pointers", CLPORT_KERNEL_FOLLOWS_POINTERS},
-                                              {"recurses", CLPORT_KERNEL_RECURSES},
-                                              {"waits_for_blocks", CLPORT_KERNEL_WAITS_FOR_BLOCKS}};
+const Words<clport_kernel_fact> FACT_WORDS = {
+    {"static_shared", CLPORT_KERNEL_STATIC_SHARED}, {"max_threads", CLPORT_KERNEL_MAX_THREADS},
+    {"min_blocks", CLPORT_KERNEL_MIN_BLOCKS},       {"follows_pointers", CLPORT_KERNEL_FOLLOWS_POINTERS},
+    {"recurses", CLPORT_KERNEL_RECURSES},           {"waits_for_blocks", CLPORT_KERNEL_WAITS_FOR_BLOCKS}};
 
 class ImageReader
 {

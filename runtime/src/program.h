@@ -80,7 +80,7 @@ struct clport_kernel {
     const void *function;
     const char *name;
     std::vector<clport::runtime::Parameter> parameters{};
-    size_t static_shared = 0, max_threads = 0;
+    size_t static_shared = 0, max_threads = 0, min_blocks = 0;
     bool follows_pointers = false, recurses = false, waits_for_blocks = false;
     bool warned_of_waiting = false;
     bool fitted = false;          // by fit_largest_block
@@ -161,6 +161,8 @@ Entry *special_entry(Context &context, Kernel &kernel, const Configuration &conf
 void check_copies(const Program &program);
 
 // residency.cpp
+// The blocks that __launch_bounds__ asks room for, or 0 if it names none or more than the device can hold.
+size_t bound_on_blocks(const Device &device, const Kernel &kernel);
 // How many blocks of a kernel one compute unit runs together. For a kernel whose blocks wait, it is a number to trust.
 size_t resident_blocks(Context &context, const Kernel &kernel, size_t threads, size_t shared_bytes);
 bool runs_together(Context &context, const Kernel &kernel, const Configuration &configuration);

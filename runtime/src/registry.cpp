@@ -52,6 +52,7 @@ Kernel *copy_of(const Kernel &kernel, Program *program)
     auto *copy = new Kernel{program, kernel.function, kernel.name, kernel.parameters};
     copy->static_shared = kernel.static_shared;
     copy->max_threads = kernel.max_threads;
+    copy->min_blocks = kernel.min_blocks;
     copy->follows_pointers = kernel.follows_pointers;
     copy->recurses = kernel.recurses;
     copy->waits_for_blocks = kernel.waits_for_blocks;
@@ -223,6 +224,9 @@ void clport_kernel_set_fact(clport_kernel *kernel, clport_kernel_fact fact, size
         break;
     case CLPORT_KERNEL_MAX_THREADS:
         kernel->max_threads = value;
+        break;
+    case CLPORT_KERNEL_MIN_BLOCKS:
+        kernel->min_blocks = value;
         break;
     case CLPORT_KERNEL_FOLLOWS_POINTERS:
         kernel->follows_pointers = value;

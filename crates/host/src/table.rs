@@ -142,6 +142,7 @@ impl Table<'_> {
         }));
         text.extend((interface.static_shared > 0).then(|| format!(".static_shared({})", interface.static_shared)));
         text.extend(kernel.max_threads.map(|count| format!(".max_threads({count})")));
+        text.extend((kernel.min_blocks > 0).then(|| format!(".min_blocks({})", kernel.min_blocks)));
         text.extend(interface.follows_pointers.then_some(".follows_pointers()"));
         text.extend(interface.recurses.then_some(".recurses()"));
         text.extend(interface.waits_for_blocks.then_some(".waits_for_blocks()"));

@@ -64,7 +64,7 @@ fn plain_line(line: &str) -> String {
             .find(">(::")
             .filter(|_| line.starts_with("    program.kernel<"))
             .map_or(line.into(), |at| format!("    program.kernel{}", &line[at + 1..]));
-        for fact in [".static_shared(", ".max_threads("] {
+        for fact in [".static_shared(", ".max_threads(", ".min_blocks("] {
             if let Some((head, rest)) = text.split_once(fact) {
                 text = head.to_string() + rest.split_once(')').map_or("", |it| it.1);
             }

@@ -142,6 +142,7 @@ impl Exports {
         let facts = [
             ("static_shared", interface.static_shared),
             ("max_threads", kernel.max_threads.unwrap_or(0)),
+            ("min_blocks", kernel.min_blocks),
             ("follows_pointers", interface.follows_pointers.into()),
             ("recurses", interface.recurses.into()),
             ("waits_for_blocks", interface.waits_for_blocks.into()),

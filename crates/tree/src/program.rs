@@ -114,6 +114,9 @@ pub struct Function {
     /// The thread count of `__launch_bounds__`.
     #[serde(default)]
     pub max_threads: Option<u64>,
+    /// Its count of blocks that must fit on a multiprocessor, or 0.
+    #[serde(default)]
+    pub min_blocks: u64,
     /// Whether a call is known to change nothing that its caller can see.
     #[serde(default)]
     pub is_quiet: bool,
@@ -319,6 +322,7 @@ impl Function {
             address: None,
             host: None,
             max_threads: None,
+            min_blocks: 0,
             is_quiet: false,
         }
     }

@@ -54,6 +54,7 @@ public:
 
     Kernel &static_shared(size_t bytes) { return fact(CLPORT_KERNEL_STATIC_SHARED, bytes); }
     Kernel &max_threads(size_t threads) { return fact(CLPORT_KERNEL_MAX_THREADS, threads); }
+    Kernel &min_blocks(size_t blocks) { return fact(CLPORT_KERNEL_MIN_BLOCKS, blocks); }
     Kernel &follows_pointers() { return fact(CLPORT_KERNEL_FOLLOWS_POINTERS, 1); }
     Kernel &recurses() { return fact(CLPORT_KERNEL_RECURSES, 1); }
     Kernel &waits_for_blocks() { return fact(CLPORT_KERNEL_WAITS_FOR_BLOCKS, 1); }

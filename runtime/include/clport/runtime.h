@@ -71,7 +71,8 @@ enum clport_kernel_fact {
     CLPORT_KERNEL_MAX_THREADS,      /* from __launch_bounds__ */
     CLPORT_KERNEL_FOLLOWS_POINTERS, /* 1 if it reaches memory through pointers that are not its parameters */
     CLPORT_KERNEL_RECURSES,         /* 1 if it depends on CLPORT_STACK_BYTES */
-    CLPORT_KERNEL_WAITS_FOR_BLOCKS  /* 1 if a block may wait for another */
+    CLPORT_KERNEL_WAITS_FOR_BLOCKS, /* 1 if a block may wait for another */
+    CLPORT_KERNEL_MIN_BLOCKS        /* from __launch_bounds__: how many must fit on a multiprocessor */
 };
 
 /* Appends an OpenCL parameter. `bytes` is the size of the launch's argument and `variable` the name of the variable,
