@@ -18,7 +18,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 RELEASE := clport-$(VERSION)-$(shell uname -m)-linux
 STAGE := $(TARGET)/stage/$(RELEASE)
 
-C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest crates/fuzz/src tests/disks tests/nvidia -type f | grep -E '\.(c|cpp|h|cl|clh|cu|cuh)$$')
+C_FILES = $(shell find exporter runtime examples crates/clport/parts crates/clport/selftest crates/fuzz/src tests/nvidia tests/stand_ins -type f | grep -E '\.(c|cpp|h|cl|clh|cu|cuh)$$')
 
 .PHONY: build demo stage install dist test-setup test-nvidia-setup lint test test-sanitize test-soak test-full format docs
 .NOTPARALLEL:

@@ -23,6 +23,17 @@ struct opencl_launch {
     }
 };
 
+// Builds a program. Some compilers seed rand() and draw from it, so they are lent another state than the program's.
+inline cl_int opencl_build(cl_program program, const std::string &options)
+{
+    const cl_device_id device = opencl_device();
+    int lent[8];
+    char *own = initstate((unsigned)clock() ^ (unsigned)(size_t)lent, (char *)lent, sizeof lent);
+    const cl_int status = clBuildProgram(program, 1, &device, options.c_str(), NULL, NULL);
+    setstate(own);
+    return status;
+}
+
 // The options with which a program's warps become sub-groups, if the GPU's pass the test that its source holds.
 inline std::string opencl_sub_group_options(const char *source, const std::string &options)
 {
@@ -39,7 +50,7 @@ inline std::string opencl_sub_group_options(const char *source, const std::strin
             return "";
         const std::string more = " -DCLPORT_SUB_GROUPS -cl-std=CL2.0 -cl-uniform-work-group-size";
         cl_program program = clCreateProgramWithSource(opencl_context(), 1, &source, NULL, NULL);
-        cl_int passed = clBuildProgram(program, 1, &device, (options + more).c_str(), NULL, NULL) == CL_SUCCESS;
+        cl_int passed = opencl_build(program, options + more) == CL_SUCCESS;
         cl_kernel test = passed ? clCreateKernel(program, "clport_test_sub_groups", NULL) : NULL;
         cl_mem result = clCreateBuffer(opencl_context(), CL_MEM_COPY_HOST_PTR, sizeof passed, &passed, NULL);
         const size_t shapes[][3] = {{128, 1, 1}, {100, 1, 1}, {16, 16, 1}, {5, 3, 5},
@@ -181,7 +192,7 @@ struct opencl_program {
             is_intel_cpu ? "#define get_local_id(d) (get_global_id(d) - get_group_id(d) * get_local_size(d))\n#line 1\n"
                          : "";
         built = opencl_create_program(name, indices + preface + source, options);
-        if (clBuildProgram(built, 1, &device, options.c_str(), NULL, NULL) != CL_SUCCESS) {
+        if (opencl_build(built, options) != CL_SUCCESS) {
             size_t bytes = 0;
             clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
             std::string log(bytes, ' ');

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "blas.h"
+#include "c_random.h"
 #include "profile.h"
 
 // Makes a line of clport/blas_table.h a function.
@@ -172,6 +173,7 @@ template <class T, class... Arguments> void clblast(const Call &call, const char
     constexpr int column_major = 102;
     call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
         const runtime::Timed timed(queue, runtime::Timed::Over::Lifetime, "(cuBLAS)");
+        const runtime::DriverRandom random;
         const auto run = [&](auto... all) {
             using Function = int (*)(int, decltype(all)..., cl_command_queue *, cl_event *);
             return reinterpret_cast<Function>(clblast_function(context.device, call.type, name))(column_major, all...,

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "c_random.h"
 #include "cache.h"
 #include "ptx.h"
 
@@ -88,6 +89,7 @@ bool add_images(std::string &ptx)
 
 Built finish(cl_program created, cl_int status, const Device &device, const std::string &options)
 {
+    const DriverRandom random;
     ClProgram program(created);
     if (status == CL_SUCCESS)
         status = clBuildProgram(program, 1, &device.id, options.c_str(), nullptr, nullptr);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "c_random.h"
 #include "fft.h"
 #include "handles.h"
 
@@ -145,6 +146,7 @@ void move_data(Plan &plan, const char *name, const Side &side, const Strides &st
         const std::string source = "typedef " + real + " R; typedef " + real + "2 R2;\n" + LAYOUT_KERNELS;
         const char *text = source.c_str();
         plan.program = clCreateProgramWithSource(plan.context, 1, &text, nullptr, nullptr);
+        const runtime::DriverRandom random;
         clBuildProgram(plan.program, 1, &plan.device, "", nullptr, nullptr);
     }
     const cl_kernel kernel = clCreateKernel(plan.program, name, nullptr);

@@ -1,6 +1,7 @@
 // Transforms through VkFFT, which is one header.
 #include <cstdio>
 
+#include "c_random.h"
 #include "fft.h"
 
 #if __has_include(<vkFFT.h>)
@@ -67,6 +68,7 @@ public:
         settings.context = &context_;
         settings.device = &device_;
         settings.bufferSize = &bytes_;
+        const runtime::DriverRandom random;
         check_vkfft(initializeVkFFT(&application_, settings), CUFFT_SETUP_FAILED);
     }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "c_random.h"
 #include "special_builds.h"
 #include "special_plan.h"
 
@@ -24,9 +25,11 @@ Specialising specialising()
         const std::string word = setting ? setting : "";
         if (word != "" && word != "0" && word != "1" && word != "now")
             report("warning: CLPORT_SPECIALIZE is \"%s\", which is none of 0, 1 and now. It is taken as 1.", setting);
-        return word == "0" || binaries_folder() ? Specialising::Never
-               : word == "now"                  ? Specialising::AtOnce
-                                                : Specialising::InBackground;
+        if (word == "0" || binaries_folder())
+            return Specialising::Never;
+        if (word == "now")
+            return Specialising::AtOnce;
+        return threads_draw_apart() ? Specialising::InBackground : Specialising::Never;
     }();
     return chosen;
 }

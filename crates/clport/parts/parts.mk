@@ -64,10 +64,10 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 	$(AR) rcsD $@ $(RUNTIME_OBJECTS)
 
 # The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
-# cuFFT is large, and stands beside it.
+# cuFFT is large, and stands beside it. Each copy's rand calls the next one, so those are no jumps.
 objects/toolkit/entries.h: $(LIBRARY)
 	@mkdir -p $(@D)
-	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^(_|cufft)/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
+	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^(_|cufft|s?rand$$)/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
 	awk '{ print $$1, "clport_own_" $$1 }' $(@D)/names >$(@D)/renames
 	{ echo "#define ENTRIES_CHECKSUM $$(cksum <$(@D)/names | cut -d' ' -f1)u"; \
 	  awk '{ print "ENTRY(" NR - 1 ", " $$1 ")" }' $(@D)/names; } >$@
@@ -81,7 +81,7 @@ $(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
 	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
 	@# g++'s unique symbols would stay global, and clash with a program's own use of std::make_shared.
 	objcopy --wildcard --weaken-symbol='_Z*' $(<D)/cudart.o
-	objcopy --keep-global-symbols=$(<D)/names --keep-global-symbol=clport_copy $(<D)/cudart.o
+	objcopy --keep-global-symbols=$(<D)/names -G clport_copy -G rand -G srand $(<D)/cudart.o
 	objcopy --wildcard --weaken-symbol='MPI*' $(<D)/cudart.o
 	rm -f $@
 	$(AR) rcsD $@ $(<D)/cudart.o $(filter objects/runtime/src/fft_%,$(RUNTIME_OBJECTS))

@@ -11,7 +11,7 @@ use support::{ANSWER, CLPORT, Driver, Finished, Project, checkout, finish};
 fn project() -> Project {
     let project = Project::with(&[("app.cu", ANSWER), ("tmp/.keep", "")]);
     let mut build = project.command("gcc", "-shared -fPIC -Wall -Wextra -Werror -o bad_disk.so");
-    finish(build.arg(checkout().join("tests/disks/bad_disk.c"))).succeeds();
+    finish(build.arg(checkout().join("tests/stand_ins/bad_disk.c"))).succeeds();
     project
 }
 
