@@ -65,6 +65,8 @@ Json Exporter::define(const FunctionDecl *first)
         (*result["name"].getAsObject())["arguments"] = tuple("in", text(plainName(placement.first)));
     if (decl->hasAttr<CUDAGlobalAttr>())
         result["host"] = hostName(decl);
+    if (decl->hasAttr<NoInlineAttr>())
+        result["is_noinline"] = true;
     if (const auto *limit = decl->getAttr<CUDALaunchBoundsAttr>()) {
         result["max_threads"] = limit->getMaxThreads()->EvaluateKnownConstInt(context).getZExtValue();
         if (const Expr *blocks = limit->getMinBlocks())

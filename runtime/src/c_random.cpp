@@ -66,7 +66,7 @@ bool threads_draw_apart()
     return are_ours;
 }
 
-DriverRandom::DriverRandom()
+extern "C" void clport_begin_compiling()
 {
     driver_calls++;
     if (threads_draw_apart())
@@ -76,7 +76,7 @@ DriverRandom::DriverRandom()
         exchanged.programs = initstate(rand_r(&drivers_seed()), exchanged.drivers, sizeof exchanged.drivers);
 }
 
-DriverRandom::~DriverRandom()
+extern "C" void clport_end_compiling()
 {
     driver_calls--;
     if (threads_draw_apart())

@@ -3,6 +3,10 @@
 #ifndef CLPORT_C_RANDOM_H
 #define CLPORT_C_RANDOM_H
 
+// C names, since cuFFT's files can reach no others.
+extern "C" void clport_begin_compiling();
+extern "C" void clport_end_compiling();
+
 namespace clport::runtime
 {
 
@@ -10,8 +14,8 @@ namespace clport::runtime
 class DriverRandom
 {
 public:
-    DriverRandom();
-    ~DriverRandom();
+    DriverRandom() { clport_begin_compiling(); }
+    ~DriverRandom() { clport_end_compiling(); }
     DriverRandom(const DriverRandom &) = delete;
     DriverRandom &operator=(const DriverRandom &) = delete;
 };

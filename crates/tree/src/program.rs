@@ -117,6 +117,8 @@ pub struct Function {
     /// Its count of blocks that must fit on a multiprocessor, or 0.
     #[serde(default)]
     pub min_blocks: u64,
+    #[serde(default)]
+    pub is_noinline: bool,
     /// Whether a call is known to change nothing that its caller can see.
     #[serde(default)]
     pub is_quiet: bool,
@@ -323,6 +325,7 @@ impl Function {
             host: None,
             max_threads: None,
             min_blocks: 0,
+            is_noinline: false,
             is_quiet: false,
         }
     }

@@ -3,9 +3,11 @@
 //! does so without `volatile`.
 //!
 //! ```text
-//! s[t] += s[t + 2];     =>     loaded = s[t + 2];  clport_in_step();  s[t] += loaded;  clport_in_step();
-//! s[t] += s[t + 1];            loaded = s[t + 1];  clport_in_step();  s[t] += loaded;
+//! s[t] += s[t + 2];     =>     loaded = s[t + 2];  STEP;  s[t] += loaded;  STEP;
+//! s[t] += s[t + 1];            loaded = s[t + 1];  STEP;  s[t] += loaded;
 //! ```
+//!
+//! `STEP` is `clport_volatile_step()`, or `clport_in_step()` where no `volatile` holds the compiler to the order.
 
 use super::exchanges::{permutes, unmarked};
 use super::meetings::{is_barrier, is_sync};
@@ -63,6 +65,7 @@ pub fn is_same(one: &Expr, other: &Expr) -> bool {
 pub fn run(program: &mut Program) {
     let mut reach = vec![0; program.functions.len()];
     let unmarked = unmarked(program);
+    let has_unmarked = unmarked.contains(&true);
     for id in program.callees_first(&program.kernels()) {
         let mut function = program[id].clone();
         let mut body = function.body.take();
@@ -75,6 +78,7 @@ pub fn run(program: &mut Program) {
             all: 0,
             edits: true,
             is_strict: unmarked[id.0],
+            is_volatile: !has_unmarked && !body.any_expr(|it| permutes(program, it)),
         };
         body.walk_exprs(&mut |expr| it.all |= it.own(expr));
         let all = it.all;
@@ -99,6 +103,8 @@ struct Stepper<'a> {
     edits: bool,
     /// Whether shared memory counts as volatile.
     is_strict: bool,
+    /// Whether every exchange goes through accesses that the source marks as volatile.
+    is_volatile: bool,
 }
 
 pub fn in_step() -> Expr {
@@ -106,6 +112,14 @@ pub fn in_step() -> Expr {
 }
 
 impl Stepper<'_> {
+    fn step(&self) -> Expr {
+        if self.is_volatile {
+            Expr::builtin(Some("warp.clh"), "clport_volatile_step($warp)", Vec::new(), Type::VOID)
+        } else {
+            in_step()
+        }
+    }
+
     fn kind(&self, place: &Expr, plain: Accesses) -> Accesses {
         match space_of(self.program, place) {
             Some(Space::Local) if self.is_strict => plain << 2,
@@ -159,7 +173,7 @@ impl Stepper<'_> {
                 self.pending = inside;
                 self.left |= inside;
                 if self.edits {
-                    let all = vec![in_step().into(), stmt.take()];
+                    let all = vec![self.step().into(), stmt.take()];
                     *stmt = Expr::new(ExprKind::Statements(all), Type::VOID).into();
                 }
                 return;
@@ -176,7 +190,7 @@ impl Stepper<'_> {
                 if conflict(self.pending, all) {
                     self.pending = 0;
                     if self.edits {
-                        *stmt = Stmt::block(vec![in_step().into(), stmt.take()]);
+                        *stmt = Stmt::block(vec![self.step().into(), stmt.take()]);
                     }
                 }
                 self.pending |= all;
@@ -252,7 +266,7 @@ impl Stepper<'_> {
         if conflict(self.pending, if is_split { all & LOADS } else { all }) {
             self.pending = 0;
             if self.edits {
-                *expr = in_step().then(expr.take());
+                *expr = self.step().then(expr.take());
             }
         }
         self.pending = if is_split { all & STORES } else { self.pending | all };
@@ -268,7 +282,7 @@ impl Stepper<'_> {
         let is_needed = is_permutation || conflict(store, self.accesses(value, Some(place)));
         if is_needed && self.edits {
             let loaded = self.function.temporary("loaded", &value.ty);
-            **value = loaded.clone().assign(value.take()).then(in_step()).then(loaded);
+            **value = loaded.clone().assign(value.take()).then(self.step()).then(loaded);
         }
         is_needed
     }

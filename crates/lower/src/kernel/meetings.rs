@@ -34,7 +34,8 @@ pub fn reaches_sync(program: &Program, id: FunctionId) -> bool {
 
 /// Whether a warp function concerns the lanes that happen to be there, and not those of a mask.
 pub fn is_maskless(builtin: &Builtin) -> bool {
-    builtin.text.contains(HERE) || matches!(function_of(builtin), "clport_activemask" | "clport_in_step")
+    builtin.text.contains(HERE)
+        || matches!(function_of(builtin), "clport_activemask" | "clport_in_step" | "clport_volatile_step")
 }
 
 /// Whether this is the barrier of a tile of several warps, which waits for only those.

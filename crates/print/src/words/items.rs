@@ -44,6 +44,10 @@ impl Printer<'_> {
         {
             self.word("CLPORT_IN_WARPS").space();
         }
+        if function.is_noinline && function.role != Role::Kernel {
+            self.out.headers.insert("noinline.clh".into());
+            self.word("CLPORT_NOINLINE").space();
+        }
         if is_irregular {
             self.word("__attribute__((vec_type_hint(float4))) /* not to be vectorised */").space();
         }
