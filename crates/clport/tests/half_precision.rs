@@ -60,7 +60,7 @@ fn narrower_types_are_refused() {
             fragment<matrix_a, 8, 8, 32, experimental::precision::s4, row_major> a;\n\
             load_matrix_sync(a, from, 32);\n\
         }\n";
-    for (source, cause) in [(nibbles, "less than a byte"), ("#include <cuda_fp8.h>\n", "fewer than 16 bits")] {
+    for (source, cause) in [(nibbles, "less than a byte"), ("#include <cuda_fp4.h>\n", "fewer than 16 bits")] {
         let run = Project::with(&[("app.cu", source)]).clport("translate app.cu -o port");
         run.check(run.status == Some(1) && run.stderr.contains(cause), cause);
     }

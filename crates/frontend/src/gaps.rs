@@ -10,7 +10,10 @@ const PARTS: &[(&str, &str)] = &[
         "cudaChannelFormatKind cudaResViewFormat cudaCreateChannelDescNV12 cudaArrayGet cudaMipmappedArrayGet \
         cudaArraySparse cudaArrayDeferred",
     ),
-    ("floating point of fewer than 16 bits", "cuda_fp8 cuda_fp6 cuda_fp4 __nv_fp8 __nv_fp6 __nv_fp4"),
+    (
+        "floating point of fewer than 16 bits, but for E4M3 and E5M2",
+        "cuda_fp6 cuda_fp4 __nv_fp8 __nv_fp6 __nv_fp4 __nv_cvt_",
+    ),
     ("Thrust, CUB and libcu++", "thrust cub cuda/"),
     ("a part of cuBLAS; docs/libraries.md lists the others, and CLBlast has more", "cublas CUBLAS_ CUDA_R_ CUDA_C_"),
     ("a part of cuRAND; XORWOW, Philox and MRG32k3a are there", "curand CURAND_"),
