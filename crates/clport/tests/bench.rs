@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{ANSWER, NVCC, Project};
+use support::{ANSWER, Driver, NVCC, Project, checkout, finish};
 
 #[test]
 fn pairs_give_ratios_their_mean_and_a_chart() {
@@ -47,4 +47,13 @@ fn a_source_is_built_by_both_compilers_with_its_own_flags() {
     let run = project.clport(&format!("bench answer.cu --runs 1 --nvcc {NVCC}"));
     run.succeeds().check(run.stdout.contains("Build, ms") && run.stdout.contains("| answer |"), "wanted its times");
     project.clport("bench missing.cu").exits(2).says("missing.cu");
+}
+
+#[test]
+fn the_test_of_driver_limits_runs() {
+    let source = std::fs::read_to_string(checkout().join("tests/nvidia/driver_limits.cu")).unwrap();
+    let project = Project::with(&[("limits.cu", &source)]);
+    project.nvcc("limits.cu -lOpenCL -o limits").succeeds();
+    let run = finish(&mut project.command_on(Driver::Intel, "./limits", "1"));
+    run.succeeds().check(run.stdout.contains("\nlaunch ") && run.stdout.contains("\nwalk "), "both times");
 }

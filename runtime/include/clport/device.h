@@ -18,6 +18,7 @@
 
 #include "host_math.h"
 
+#include "device_errors.h"
 #include "device_new.h"
 #include "device_support.h"
 
