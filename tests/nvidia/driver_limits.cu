@@ -1,37 +1,56 @@
-// Times two things in CUDA and in hand-written OpenCL, to show what the driver costs without clport:
-// putting an empty kernel in a queue, and walking through an array in constant memory.
+// Times three things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, summing an array in constant memory, and raising one base to many powers.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
 
-const int LAUNCHES = 1000, ROUNDS = 21, VALUES = 8192, THREADS = 256;
+const int LAUNCHES = 1000, ROUNDS = 21, VALUES = 512, PASSES = 16, THREADS = 256;
 
 __constant__ float table[VALUES];
 
 __global__ void nothing(int) {}
 
-__global__ void walk(float *out, int count)
+__global__ void constants(float *out, int count)
 {
     float sum = threadIdx.x;
+    for (int pass = 0; pass < PASSES; pass++)
+        for (int i = 0; i < count; i++)
+            sum += table[i];
+    out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
+__global__ void powers(float *out, int count)
+{
+    float sum = 0;
     for (int i = 0; i < count; i++)
-        sum = sum * table[i] + 1;
+        sum += powf(0.5f + threadIdx.x * 1e-3f, i);
     out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
 }
 
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
 
-__kernel void walk(__global float *out, int count, __constant float *table)
+__kernel void constants(__global float *out, int count, __constant float *table)
 {
     float sum = (uint)get_local_id(0);
+    for (int pass = 0; pass < 16; pass++)
+        for (int i = 0; i < count; i++)
+            sum += table[i];
+    out[get_global_id(0)] = sum;
+}
+
+__kernel void powers(__global float *out, int count, __constant float *unused)
+{
+    float sum = 0;
     for (int i = 0; i < count; i++)
-        sum = sum * table[i] + 1;
+        sum += pow(0.5f + (uint)get_local_id(0) * 1e-3f, (float)i);
     out[get_global_id(0)] = sum;
 })";
 
@@ -83,47 +102,52 @@ int main(int argc, char **argv)
     const cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
     const cl_program program = clCreateProgramWithSource(context, 1, &SOURCE, nullptr, nullptr);
     require(clBuildProgram(program, 1, &device, "", nullptr, nullptr) == CL_SUCCESS, "building");
-    const cl_kernel empty = clCreateKernel(program, "nothing", nullptr),
-                    walker = clCreateKernel(program, "walk", nullptr);
     const cl_mem results = clCreateBuffer(context, CL_MEM_READ_WRITE, global * sizeof(float), nullptr, nullptr);
-    const cl_mem constants =
+    const cl_mem copy =
         clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, sizeof table, values.data(), nullptr);
-    clSetKernelArg(walker, 0, sizeof results, &results);
-    clSetKernelArg(walker, 1, sizeof VALUES, &VALUES);
-    clSetKernelArg(walker, 2, sizeof constants, &constants);
     const auto enqueue = [&](cl_kernel kernel, size_t items) {
         require(!clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &local, 0, nullptr, nullptr), "a launch");
     };
-    const double opencl_launch = median_microseconds([&] {
+    float *out;
+    cudaMalloc(&out, global * sizeof(float));
+    cudaMemcpyToSymbol(table, values.data(), sizeof table);
+    printf("%s, in microseconds, by hand in OpenCL and in CUDA\n", name);
+
+    const cl_kernel empty = clCreateKernel(program, "nothing", nullptr);
+    const double opencl_launches = median_microseconds([&] {
         for (int i = 0; i < LAUNCHES; i++) {
             clSetKernelArg(empty, 0, sizeof i, &i);
             enqueue(empty, local);
         }
         clFinish(queue);
     });
-    const double opencl_walk = median_microseconds([&] {
-        enqueue(walker, global);
-        clFinish(queue);
-    });
-
-    float *out, first[2] = {};
-    cudaMalloc(&out, global * sizeof(float));
-    cudaMemcpyToSymbol(table, values.data(), sizeof table);
-    const double cuda_launch = median_microseconds([&] {
+    const double cuda_launches = median_microseconds([&] {
         for (int i = 0; i < LAUNCHES; i++)
             nothing<<<1, THREADS>>>(i);
         cudaDeviceSynchronize();
     });
-    const double cuda_walk = median_microseconds([&] {
-        walk<<<blocks, THREADS>>>(out, VALUES);
-        cudaDeviceSynchronize();
-    });
+    printf("launch %.2f %.2f\n", opencl_launches / LAUNCHES, cuda_launches / LAUNCHES);
 
-    cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
-    clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
-    require(first[0] == 2 && first[1] == 2, "the walk");
-    printf("%s, in microseconds, by hand in OpenCL and in CUDA\n", name);
-    printf("launch %.2f %.2f\nwalk %.0f %.0f\n", opencl_launch / LAUNCHES, cuda_launch / LAUNCHES, opencl_walk,
-           cuda_walk);
+    const auto compare = [&](const char *kernel_name, void (*twin)(float *, int)) {
+        const cl_kernel kernel = clCreateKernel(program, kernel_name, nullptr);
+        clSetKernelArg(kernel, 0, sizeof results, &results);
+        clSetKernelArg(kernel, 1, sizeof VALUES, &VALUES);
+        clSetKernelArg(kernel, 2, sizeof copy, &copy);
+        const double opencl = median_microseconds([&] {
+            enqueue(kernel, global);
+            clFinish(queue);
+        });
+        const double cuda = median_microseconds([&] {
+            twin<<<blocks, THREADS>>>(out, VALUES);
+            cudaDeviceSynchronize();
+        });
+        float first[2] = {};
+        cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
+        clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
+        require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
+        printf("%s %.0f %.0f\n", kernel_name, opencl, cuda);
+    };
+    compare("constants", constants);
+    compare("powers", powers);
     return 0;
 }
