@@ -1,5 +1,5 @@
-// Times three things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, summing an array in constant memory, and raising one base to many powers.
+// Times two things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, and raising one base to many powers.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -11,20 +11,9 @@
 #include <cstdlib>
 #include <vector>
 
-const int LAUNCHES = 1000, ROUNDS = 21, VALUES = 512, PASSES = 16, THREADS = 256;
-
-__constant__ float table[VALUES];
+const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256;
 
 __global__ void nothing(int) {}
-
-__global__ void constants(float *out, int count)
-{
-    float sum = threadIdx.x;
-    for (int pass = 0; pass < PASSES; pass++)
-        for (int i = 0; i < count; i++)
-            sum += table[i];
-    out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
-}
 
 __global__ void powers(float *out, int count)
 {
@@ -37,16 +26,7 @@ __global__ void powers(float *out, int count)
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
 
-__kernel void constants(__global float *out, int count, __constant float *table)
-{
-    float sum = (uint)get_local_id(0);
-    for (int pass = 0; pass < 16; pass++)
-        for (int i = 0; i < count; i++)
-            sum += table[i];
-    out[get_global_id(0)] = sum;
-}
-
-__kernel void powers(__global float *out, int count, __constant float *unused)
+__kernel void powers(__global float *out, int count)
 {
     float sum = 0;
     for (int i = 0; i < count; i++)
@@ -93,7 +73,6 @@ int main(int argc, char **argv)
 {
     const unsigned blocks = argc > 1 ? atoi(argv[1]) : 4096;
     const size_t local = THREADS, global = local * blocks;
-    std::vector<float> values(VALUES, 0.5f);
 
     const cl_device_id device = opencl_device();
     char name[256] = "";
@@ -103,14 +82,11 @@ int main(int argc, char **argv)
     const cl_program program = clCreateProgramWithSource(context, 1, &SOURCE, nullptr, nullptr);
     require(clBuildProgram(program, 1, &device, "", nullptr, nullptr) == CL_SUCCESS, "building");
     const cl_mem results = clCreateBuffer(context, CL_MEM_READ_WRITE, global * sizeof(float), nullptr, nullptr);
-    const cl_mem copy =
-        clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, sizeof table, values.data(), nullptr);
     const auto enqueue = [&](cl_kernel kernel, size_t items) {
         require(!clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, &local, 0, nullptr, nullptr), "a launch");
     };
     float *out;
     cudaMalloc(&out, global * sizeof(float));
-    cudaMemcpyToSymbol(table, values.data(), sizeof table);
     printf("%s, in microseconds, by hand in OpenCL and in CUDA\n", name);
 
     const cl_kernel empty = clCreateKernel(program, "nothing", nullptr);
@@ -128,26 +104,21 @@ int main(int argc, char **argv)
     });
     printf("launch %.2f %.2f\n", opencl_launches / LAUNCHES, cuda_launches / LAUNCHES);
 
-    const auto compare = [&](const char *kernel_name, void (*twin)(float *, int)) {
-        const cl_kernel kernel = clCreateKernel(program, kernel_name, nullptr);
-        clSetKernelArg(kernel, 0, sizeof results, &results);
-        clSetKernelArg(kernel, 1, sizeof VALUES, &VALUES);
-        clSetKernelArg(kernel, 2, sizeof copy, &copy);
-        const double opencl = median_microseconds([&] {
-            enqueue(kernel, global);
-            clFinish(queue);
-        });
-        const double cuda = median_microseconds([&] {
-            twin<<<blocks, THREADS>>>(out, VALUES);
-            cudaDeviceSynchronize();
-        });
-        float first[2] = {};
-        cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
-        clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
-        require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
-        printf("%s %.0f %.0f\n", kernel_name, opencl, cuda);
-    };
-    compare("constants", constants);
-    compare("powers", powers);
+    const cl_kernel kernel = clCreateKernel(program, "powers", nullptr);
+    clSetKernelArg(kernel, 0, sizeof results, &results);
+    clSetKernelArg(kernel, 1, sizeof POWERS, &POWERS);
+    const double opencl_powers = median_microseconds([&] {
+        enqueue(kernel, global);
+        clFinish(queue);
+    });
+    const double cuda_powers = median_microseconds([&] {
+        powers<<<blocks, THREADS>>>(out, POWERS);
+        cudaDeviceSynchronize();
+    });
+    float first[2] = {};
+    cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
+    clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
+    require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
+    printf("powers %.0f %.0f\n", opencl_powers, cuda_powers);
     return 0;
 }
