@@ -97,12 +97,22 @@ inline std::string opencl_label(cl_device_id device)
     return std::string(name) + " (" + platform + ")";
 }
 
+// Some drivers take over SIGUSR1 as they start. This gives it back to the program at the end of its scope.
+// It does without <signal.h>, since programs have variables named `signal`.
+struct opencl_kept_signal {
+    static int exchange(int number, const void *action, void *old) __asm__("sigaction");
+    long action[32];
+    opencl_kept_signal() { exchange(10, NULL, action); }
+    ~opencl_kept_signal() { exchange(10, action, NULL); }
+};
+
 // The device: a GPU before a CPU, unless CLPORT_DEVICE gives a number or part of a name.
 inline cl_device_id opencl_device()
 {
     static const cl_device_id chosen = [] {
         const char *setting = getenv("CLPORT_DEVICE"), *wanted = setting ? setting : "";
         const bool is_number = *wanted && strlen(wanted) <= 2 && strspn(wanted, "0123456789") == strlen(wanted);
+        const opencl_kept_signal kept;
         cl_platform_id platforms[16];
         cl_uint platform_count = 0;
         clGetPlatformIDs(16, platforms, &platform_count);
@@ -146,6 +156,7 @@ inline cl_context opencl_context()
             fprintf(stderr, "CLPORT_PROFILE does nothing in this port. It needs a port with the runtime.\n");
         cl_device_id device = opencl_device();
         auto show = [](const char *message, const void *, size_t, void *) { fprintf(stderr, "OpenCL: %s\n", message); };
+        const opencl_kept_signal kept;
         cl_int status;
         cl_context made = clCreateContext(NULL, 1, &device, show, NULL, &status);
         opencl_require(status, "make an OpenCL context");

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "kept_signals.h"
 #include "ranks.h"
 
 namespace clport::runtime
@@ -122,6 +123,7 @@ Device describe(cl_platform_id platform, cl_device_id id)
 
 std::vector<Device> find_devices()
 {
+    const KeptSignals signals;
     constexpr cl_uint MOST = 64;
     cl_platform_id platforms[MOST];
     cl_uint platform_count = 0;
