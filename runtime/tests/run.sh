@@ -26,8 +26,12 @@ embed() {
     echo "static const char clport_source_name[] = \"$1.cl\";"
     echo 'static const char clport_source[] = R"clport('
     awk -F'"' -v headers="$runtime/opencl/" '
-        /^#include "clport\// { while ((getline line < (headers $2)) > 0) print line; next }
-        { print }' "$tests/$1.cl"
+        function expand(line, words) {
+            if (line !~ /^#include "clport\//) { print line; return }
+            split(line, words)
+            while ((getline line < (headers words[2])) > 0) expand(line)
+        }
+        { expand($0) }' "$tests/$1.cl"
     echo ')clport";'
 }
 
