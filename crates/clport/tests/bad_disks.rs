@@ -6,12 +6,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 use std::thread;
-use support::{ANSWER, CLPORT, Driver, Finished, Project, checkout, finish};
+use support::{ANSWER, CLPORT, Driver, Finished, Project, finish};
 
 fn project() -> Project {
     let project = Project::with(&[("app.cu", ANSWER), ("tmp/.keep", "")]);
-    let mut build = project.command("gcc", "-shared -fPIC -Wall -Wextra -Werror -o bad_disk.so");
-    finish(build.arg(checkout().join("tests/stand_ins/bad_disk.c"))).succeeds();
+    project.build_stand_in("bad_disk");
     project
 }
 

@@ -3,20 +3,19 @@
 mod support;
 
 use std::fs;
-use support::{Driver, Project, checkout, finish};
+use support::{Driver, GCC, Project, checkout, finish};
 
 fn project() -> Project {
     let source = fs::read_to_string(checkout().join("tests/programs/own/host_random_numbers.cu")).unwrap();
     let project = Project::with(&[("app.cu", &source)]);
-    let mut build = project.command("gcc", "-shared -fPIC -Wall -Wextra -Werror -o compiler.so");
-    finish(build.arg(checkout().join("tests/stand_ins/drawing_compiler.c"))).succeeds();
+    project.build_stand_in("drawing_compiler");
     project
 }
 
 #[track_caller]
 fn keeps_its_numbers(project: &Project, program: &str) {
     let mut run = project.command_on(Driver::Intel, program, "");
-    finish(run.env("LD_PRELOAD", project.path("compiler.so")))
+    finish(run.env("LD_PRELOAD", project.path("drawing_compiler.so")))
         .succeeds()
         .says("the compiler drew")
         .prints("300 of 300 draws are the same, and the sum is 300\n");
@@ -44,7 +43,7 @@ fn in_a_plain_port() {
     let project = project();
     project.clport("translate app.cu -o port").succeeds();
     assert!(!project.files("port").iter().any(|it| it.ends_with("c_random.cpp")));
-    project.build_port("g++");
+    project.build_port(GCC);
     keeps_its_numbers(&project, "port/build/app");
 }
 

@@ -152,6 +152,13 @@ impl Project {
         finish(&mut self.command_on(driver, program, ""))
     }
 
+    /// Builds `tests/stand_ins/NAME.c` into `NAME.so`, for `LD_PRELOAD`.
+    #[track_caller]
+    pub fn build_stand_in(&self, name: &str) {
+        let mut build = self.command("gcc", &format!("-shared -fPIC -Wall -Wextra -Werror -o {name}.so"));
+        finish(build.arg(checkout().join(format!("tests/stand_ins/{name}.c")))).succeeds();
+    }
+
     /// Builds the port in `port/` into `port/build/`, with the prebuilt runtime.
     #[track_caller]
     pub fn build_port(&self, compiler: &str) {

@@ -69,6 +69,7 @@ pub fn run(program: &mut Program) {
     for id in program.callees_first(&program.kernels()) {
         let mut function = program[id].clone();
         let mut body = function.body.take();
+        let has_permutation = body.any_expr(|it| permutes(program, it));
         let mut it = Stepper {
             program,
             reach: &reach,
@@ -78,11 +79,11 @@ pub fn run(program: &mut Program) {
             all: 0,
             edits: true,
             is_strict: unmarked[id.0],
-            is_volatile: !has_unmarked && !body.any_expr(|it| permutes(program, it)),
+            is_volatile: !has_unmarked && !has_permutation,
         };
         body.walk_exprs(&mut |expr| it.all |= it.own(expr));
         let all = it.all;
-        if all & VOLATILE != 0 && all & STORES != 0 || body.any_expr(|it| permutes(program, it)) {
+        if all & VOLATILE != 0 && all & STORES != 0 || has_permutation {
             it.stmt(&mut body);
             program[id] = Function { body, ..function };
         }
