@@ -1,4 +1,4 @@
-// Keeps drivers away from the program's rand(). NVIDIA's compiler seeds it from the clock and draws from it, so without
+// Keeps drivers away from the program's rand(). NVIDIA's compiler reseeds it and draws from it, so without
 // this a program's numbers would depend on whether its kernels were in the cache.
 #ifndef CLPORT_C_RANDOM_H
 #define CLPORT_C_RANDOM_H
