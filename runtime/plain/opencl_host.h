@@ -144,6 +144,9 @@ inline bool opencl_is_nvidia()
     return is_it;
 }
 
+// What to do once there is a context.
+inline void (*opencl_after_start)();
+
 // The context. It shows the errors that the driver has words for.
 inline cl_context opencl_context()
 {
@@ -162,6 +165,8 @@ inline cl_context opencl_context()
         opencl_require(status, "make an OpenCL context");
         return made;
     }();
+    if (void (*work)() = __atomic_exchange_n(&opencl_after_start, nullptr, __ATOMIC_ACQ_REL))
+        work();
     return context;
 }
 
@@ -176,6 +181,8 @@ struct opencl_queues {
 
     static opencl_queues &all()
     {
+        // First, since what follows the start may use a queue.
+        opencl_context();
         static opencl_queues *queues = new opencl_queues{{}, make(), {}};
         return *queues;
     }

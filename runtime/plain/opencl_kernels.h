@@ -103,6 +103,26 @@ inline cl_program opencl_create_program(const std::string &name, const std::stri
     return clCreateProgramWithSource(opencl_context(), 1, &start, NULL, NULL);
 }
 
+// Intel's CPU driver vectorises CUDA's usual index well only if it comes from get_global_id. So there its last term is
+// spelled through that, and the compiler cancels the rest. This holds for launches without a global offset.
+inline std::string opencl_with_global_ids(std::string source)
+{
+    if (opencl_query<cl_device_type>(opencl_device(), CL_DEVICE_TYPE) != CL_DEVICE_TYPE_CPU ||
+        opencl_label(opencl_device()).find("(Intel(R) OpenCL") == source.npos)
+        return source;
+    for (const std::string axis : {"(0)", "(1)", "(2)"}) {
+        const std::string local = "get_local_id" + axis, group = "get_group_id" + axis, size = "get_local_size" + axis;
+        for (size_t at = 1; (at = source.find(local, at)) != source.npos; at++) {
+            const size_t start = source.find_last_of(";,{}", at) + 1;
+            const std::string sum = source.substr(start, source.find_first_of(";,{}", at) - start);
+            const bool starts_word = !isalnum((unsigned char)source[at - 1]) && source[at - 1] != '_';
+            if (starts_word && sum.find(group) != sum.npos && sum.find(size) != sum.npos)
+                source.replace(at, local.size(), "(get_global_id" + axis + " - " + group + " * " + size + ")");
+        }
+    }
+    return source;
+}
+
 // One .cl file, with the kernels and variables that the table at the end of its host file lists.
 struct opencl_program {
     struct Kernel {
@@ -155,13 +175,34 @@ struct opencl_program {
         known().variables[(const void *)&twin] = {std::string((const char *)&twin, sizeof twin), NULL};
     }
 
+    // Programs time their first launch, so a port's only file of kernels is built ahead. NVIDIA's driver gets a build
+    // for each large size of group, and those are not known yet.
+    static void build_ahead()
+    {
+        std::lock_guard<std::recursive_mutex> guard(known().lock);
+        opencl_program *only = NULL;
+        for (auto &[function, kernel] : known().kernels) {
+            if (only && only != kernel.program)
+                return;
+            only = kernel.program;
+        }
+        if (only && only->suits_device() && !opencl_is_nvidia())
+            only->build("\n");
+    }
+
+    bool suits_device() const
+    {
+        return !has_doubles || opencl_query<cl_device_fp_config>(opencl_device(), CL_DEVICE_DOUBLE_FP_CONFIG);
+    }
+
     cl_program build(const std::string &preface)
     {
+        opencl_context();
         cl_program &built = builds[preface];
         if (built)
             return built;
         cl_device_id device = opencl_device();
-        if (has_doubles && !opencl_query<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG)) {
+        if (!suits_device()) {
             fprintf(stderr, "%s needs double precision, which %s lacks.\n", name, opencl_label(device).c_str());
             exit(EXIT_FAILURE);
         }
@@ -185,13 +226,7 @@ struct opencl_program {
 #ifdef CLPORT_BUILD_OPTIONS
         options += " " CLPORT_BUILD_OPTIONS;
 #endif
-        // Intel's CPU driver vectorises best from get_global_id. This holds for launches without a global offset.
-        const bool is_intel_cpu = opencl_query<cl_device_type>(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU &&
-                                  opencl_label(device).find("(Intel(R) OpenCL") != std::string::npos;
-        const char *indices =
-            is_intel_cpu ? "#define get_local_id(d) (get_global_id(d) - get_group_id(d) * get_local_size(d))\n#line 1\n"
-                         : "";
-        built = opencl_create_program(name, indices + preface + source, options);
+        built = opencl_create_program(name, preface + opencl_with_global_ids(source), options);
         if (opencl_build(built, options) != CL_SUCCESS) {
             size_t bytes = 0;
             clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -218,6 +253,7 @@ struct opencl_program {
     static void opencl_describe(opencl_program &);                                                                     \
     __attribute__((constructor(200))) static void opencl_register()                                                    \
     {                                                                                                                  \
+        opencl_after_start = opencl_program::build_ahead;                                                              \
         opencl_describe(*new opencl_program{clport_source_name, clport_source});                                       \
     }                                                                                                                  \
     static void opencl_describe(opencl_program &program)

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "compiler.h"
+#include "global_ids.h"
 #include "program.h"
 
 namespace clport::runtime
@@ -106,13 +107,10 @@ std::string bounds_of(const Device &device, const Kernel &kernel)
            (blocks ? formatted(".minnctapersm %zu\n", blocks) : "");
 }
 
-// Intel's CPU driver sees that neighbouring threads touch neighbouring memory only if their indices come from
-// get_global_id. With this, CUDA's usual index simplifies to that.
-std::string index_preface(const Device &device)
+std::string source_for(const Device &device, const Program &program)
 {
     const bool is_intel_cpu = device.cpu && device.platform_name.rfind("Intel(R) OpenCL", 0) == 0;
-    return is_intel_cpu ? "#define get_local_id(d) (get_global_id(d) - get_group_id(d) * get_local_size(d))\n#line 1\n"
-                        : "";
+    return is_intel_cpu ? with_global_ids(program.source) : program.source;
 }
 
 // Those that name a reference, or a variable that only the host writes.
@@ -150,7 +148,7 @@ Build request_for(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     const bool is_raw = context.service.pointers() == Pointers::Raw;
-    Build request{index_preface(context.device) + program.source, build_options(context, wanted), is_raw};
+    Build request{source_for(context.device, program), build_options(context, wanted), is_raw};
     if (is_raw)
         request.known_parameters = known_parameters(program);
     for (const Kernel *kernel : program.kernels)
@@ -288,13 +286,14 @@ Entry &direct_entry(Context &context, Kernel &kernel)
 // and one that is in the cache has been. What depends on textures or on the stack's size is not settled yet.
 void prepare_programs(Context &context)
 {
-    if (std::exchange(context.has_prepared, true) || !context.device.gpu || binaries_folder())
+    if (std::exchange(context.has_prepared, true) || binaries_folder())
         return;
     const std::vector<Program *> programs = programs_with_kernels();
     for (size_t i = 0; i < smaller(programs.size(), MOST_PREPARED); i++) {
         const std::vector<Kernel *> &kernels = programs[i]->kernels;
         const bool may_be_refused =
-            !context.device.nvidia && programs[i]->flags & (CLPORT_PROGRAM_NEEDS_DOUBLE | CLPORT_PROGRAM_NEEDS_GENERIC);
+            (programs[i]->flags & CLPORT_PROGRAM_NEEDS_DOUBLE && !context.device.doubles) ||
+            (programs[i]->flags & CLPORT_PROGRAM_NEEDS_GENERIC && !context.device.generic_standard);
         if (programs[i]->built || may_be_refused ||
             std::any_of(kernels.begin(), kernels.end(), [](auto *it) { return it->provide_textures || it->recurses; }))
             continue;
