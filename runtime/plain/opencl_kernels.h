@@ -103,21 +103,29 @@ inline cl_program opencl_create_program(const std::string &name, const std::stri
     return clCreateProgramWithSource(opencl_context(), 1, &start, NULL, NULL);
 }
 
-// Intel's CPU driver vectorises CUDA's usual index well only if it comes from get_global_id. So there its last term is
-// spelled through that, and the compiler cancels the rest. This holds for launches without a global offset.
+// Whether the driver is Intel's for CPUs.
+inline bool opencl_is_intel_cpu()
+{
+    static const bool is_it = opencl_query<cl_device_type>(opencl_device(), CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU &&
+                              opencl_label(opencl_device()).find("(Intel(R) OpenCL") != std::string::npos;
+    return is_it;
+}
+
+// That driver vectorises CUDA's usual index well only if it is a global id that fits an int. So its last term is
+// spelled through that, and the compiler cancels the rest. This holds for up to 2^31 items along x, without a global
+// offset.
 inline std::string opencl_with_global_ids(std::string source)
 {
-    if (opencl_query<cl_device_type>(opencl_device(), CL_DEVICE_TYPE) != CL_DEVICE_TYPE_CPU ||
-        opencl_label(opencl_device()).find("(Intel(R) OpenCL") == source.npos)
-        return source;
-    for (const std::string axis : {"(0)", "(1)", "(2)"}) {
+    for (const std::string axis : {"(2)", "(1)", "(0)"}) {
+        const std::string bound = axis == "(0)" ? "__builtin_assume(get_global_id(0) < 0x80000000), " : "";
         const std::string local = "get_local_id" + axis, group = "get_group_id" + axis, size = "get_local_size" + axis;
         for (size_t at = 1; (at = source.find(local, at)) != source.npos; at++) {
             const size_t start = source.find_last_of(";,{}", at) + 1;
             const std::string sum = source.substr(start, source.find_first_of(";,{}", at) - start);
             const bool starts_word = !isalnum((unsigned char)source[at - 1]) && source[at - 1] != '_';
             if (starts_word && sum.find(group) != sum.npos && sum.find(size) != sum.npos)
-                source.replace(at, local.size(), "(get_global_id" + axis + " - " + group + " * " + size + ")");
+                source.replace(at, local.size(),
+                               "(" + bound + "get_global_id" + axis + " - " + group + " * " + size + ")");
         }
     }
     return source;
@@ -152,8 +160,8 @@ struct opencl_program {
     bool is_fast = false, has_doubles = false;
     std::map<std::string, const void *> variables{};
     bool uses_warps = false;
-    // By the text that they have in front.
-    std::map<std::string, cl_program> builds{};
+    // By the text that they have in front, and by whether they are for over 2^31 items along x.
+    std::map<std::pair<std::string, bool>, cl_program> builds{};
 
     static Known &known()
     {
@@ -187,7 +195,7 @@ struct opencl_program {
             only = kernel.program;
         }
         if (only && only->suits_device() && !opencl_is_nvidia())
-            only->build("\n");
+            only->build("\n", false);
     }
 
     bool suits_device() const
@@ -195,10 +203,10 @@ struct opencl_program {
         return !has_doubles || opencl_query<cl_device_fp_config>(opencl_device(), CL_DEVICE_DOUBLE_FP_CONFIG);
     }
 
-    cl_program build(const std::string &preface)
+    cl_program build(const std::string &preface, bool is_wide)
     {
         opencl_context();
-        cl_program &built = builds[preface];
+        cl_program &built = builds[{preface, is_wide}];
         if (built)
             return built;
         cl_device_id device = opencl_device();
@@ -226,7 +234,8 @@ struct opencl_program {
 #ifdef CLPORT_BUILD_OPTIONS
         options += " " CLPORT_BUILD_OPTIONS;
 #endif
-        built = opencl_create_program(name, preface + opencl_with_global_ids(source), options);
+        const std::string text = opencl_is_intel_cpu() && !is_wide ? opencl_with_global_ids(source) : source;
+        built = opencl_create_program(name, preface + text, options);
         if (opencl_build(built, options) != CL_SUCCESS) {
             size_t bytes = 0;
             clGetProgramBuildInfo(built, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -280,8 +289,9 @@ template <class F> cl_kernel opencl_kernel(F *function, const opencl_launch &lau
     const opencl_size size = launch.group_size;
     const unsigned long threads = 1ul * size.x * size.y * size.z;
     const bool is_told = threads > 256 && threads <= 1024 && size.z <= 64 && opencl_is_nvidia();
+    const bool is_wide = 1ul * launch.groups.x * size.x > 0x80000000 && opencl_is_intel_cpu();
     static thread_local auto &made = *new std::map<std::pair<F *, unsigned long>, cl_kernel>;
-    cl_kernel &kernel = made[{function, is_told ? threads << 32 | size.y << 16 | size.x : 0}];
+    cl_kernel &kernel = made[{function, is_told ? threads << 32 | size.y << 16 | size.x : is_wide}];
     if (!kernel) {
         char preface[128] = "\n";
         if (is_told)
@@ -294,7 +304,7 @@ template <class F> cl_kernel opencl_kernel(F *function, const opencl_launch &lau
         opencl_require(found == known.kernels.end() ? CL_INVALID_KERNEL_NAME : CL_SUCCESS,
                        "run a kernel that was not translated");
         cl_int status;
-        kernel = clCreateKernel(found->second.program->build(preface), found->second.name, &status);
+        kernel = clCreateKernel(found->second.program->build(preface, is_wide), found->second.name, &status);
         opencl_require(status, (std::string("find the kernel ") + found->second.name).c_str());
     }
     return kernel;

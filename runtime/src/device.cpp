@@ -77,6 +77,7 @@ Device describe(cl_platform_id platform, cl_device_id id)
     device.cpu = type == CL_DEVICE_TYPE_CPU;
     device.nvidia = device.platform_name == "NVIDIA CUDA";
     device.pocl = device.platform_name == "Portable Computing Language";
+    device.intel_cpu = device.cpu && device.platform_name.rfind("Intel(R) OpenCL", 0) == 0;
     if (device.nvidia)
         device.nvidia_capability = 10 * device.query<cl_uint>(COMPUTE_CAPABILITY_MAJOR_NV) +
                                    device.query<cl_uint>(COMPUTE_CAPABILITY_MINOR_NV);

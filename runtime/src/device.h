@@ -24,7 +24,7 @@ struct Device {
     cl_device_id id;
     std::string name, platform_name;
     std::string identity; // changes whenever compiled binaries might
-    bool gpu, cpu, nvidia, pocl, thread_safe;
+    bool gpu, cpu, nvidia, pocl, intel_cpu, thread_safe;
     unsigned nvidia_capability; // 90 for compute capability 9.0
     Forms forms;
     bool sub_groups; // with shuffles, by the driver's own account

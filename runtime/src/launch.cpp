@@ -34,6 +34,7 @@ public:
             textures_ = kernel_.provide_textures(context_, kernel_);
             expect_textures(*kernel_.program, *textures_);
         }
+        expect_width(context_.device, *kernel_.program, size_t(configuration.grid.x) * configuration.block.x);
         direct_entry(context_, kernel_);
         provide_buffers();
         const cl_command_queue queue = context_.streams.submit(stream_);

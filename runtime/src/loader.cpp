@@ -107,12 +107,6 @@ std::string bounds_of(const Device &device, const Kernel &kernel)
            (blocks ? formatted(".minnctapersm %zu\n", blocks) : "");
 }
 
-std::string source_for(const Device &device, const Program &program)
-{
-    const bool is_intel_cpu = device.cpu && device.platform_name.rfind("Intel(R) OpenCL", 0) == 0;
-    return is_intel_cpu ? with_global_ids(program.source) : program.source;
-}
-
 // Those that name a reference, or a variable that only the host writes.
 std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
 {
@@ -148,7 +142,9 @@ Build request_for(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     const bool is_raw = context.service.pointers() == Pointers::Raw;
-    Build request{source_for(context.device, program), build_options(context, wanted), is_raw};
+    const bool takes_global_ids = context.device.intel_cpu && !program.has_wide_grids;
+    Build request{takes_global_ids ? with_global_ids(program.source) : program.source, build_options(context, wanted),
+                  is_raw};
     if (is_raw)
         request.known_parameters = known_parameters(program);
     for (const Kernel *kernel : program.kernels)
@@ -251,6 +247,12 @@ void expect_textures(Program &program, const LaunchTextures &textures)
     const TextureTraits general = {built.some | traits.some | textures.common_traits, 0};
     program.texture_traits = ++program.texture_builds > MOST_TEXTURE_BUILDS ? general : traits;
     program.built = ClProgram();
+}
+
+void expect_width(const Device &device, Program &program, size_t threads)
+{
+    if (device.intel_cpu && threads > MOST_GLOBAL_IDS && !std::exchange(program.has_wide_grids, true))
+        program.built = ClProgram();
 }
 
 Entry &direct_entry(Context &context, Kernel &kernel)

@@ -108,6 +108,7 @@ struct clport_program {
     std::shared_ptr<const clport::runtime::Build> request{}; // that gave `built`
     std::shared_ptr<const std::string> ptx{};                // its text, with raw addresses
     bool build_failed = false;
+    bool has_wide_grids = false;
     size_t stack_bytes = 0;                          // that it was built for
     clport::runtime::TextureTraits texture_traits{}; // likewise
     unsigned texture_builds = 0;
@@ -133,6 +134,8 @@ void load_variables(Context &context, Program &program);
 void resolve_variables(Kernel &kernel);
 // Sees to it that the program is built for these textures.
 void expect_textures(Program &program, const LaunchTextures &textures);
+// Likewise for so many threads along x.
+void expect_width(const Device &device, Program &program, size_t threads);
 // Builds what is needed, and returns the kernel as written.
 Entry &direct_entry(Context &context, Kernel &kernel);
 // Rebuilds the kernel with few enough registers for any block, if that can be done and has not been. The driver's

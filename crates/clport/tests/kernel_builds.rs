@@ -52,6 +52,27 @@ fn intels_driver_gets_global_ids_only_in_the_usual_index() {
         let left = left_by(&port(source, style), Driver::Intel, "CLPORT_BINARIES", "31 21 11 1 71 61 51 41 ");
         let text = left.iter().find(|it| it.contains("mirror")).unwrap();
         assert!(text.contains("lane = get_local_id(0),"), "{text}");
-        assert_eq!(text.matches("(get_global_id(").count(), 2, "{text}");
+        assert_eq!(text.matches(") - get_group_id(").count(), 2, "{text}");
+    }
+}
+
+#[test]
+fn intels_driver_runs_a_grid_of_over_2_to_the_31_threads_after_a_small_one() {
+    let source = r#"#include <cstdio>
+        __global__ void last(int *halves) {
+            unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (blockIdx.x == gridDim.x - 1) *halves = 1 + (i >> 31);
+        }
+        int main() {
+            int *halves, got;
+            cudaMalloc(&halves, sizeof got);
+            for (unsigned blocks : {2u, (1u << 21) + 2, 2u}) {
+                last<<<blocks, 1024>>>(halves);
+                cudaMemcpy(&got, halves, sizeof got, cudaMemcpyDeviceToHost);
+                printf("%d ", got);
+            }
+        }"#;
+    for style in ["opencl", "cuda"] {
+        port(source, style).run_on(Driver::Intel, "port/build/app").succeeds().prints("1 2 1 ");
     }
 }
