@@ -1,5 +1,5 @@
 // The OpenCL set-up that this program's files share: one device, one context, a default queue, and the kernels.
-// Each part is made when it is first used.
+// Each part is made by the time it is first used.
 #ifndef OPENCL_HOST_H
 #define OPENCL_HOST_H
 
