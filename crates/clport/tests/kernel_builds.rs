@@ -15,7 +15,7 @@ fn port(source: &str, style: &str) -> Project {
 /// The texts of the files that the run leaves in the folder which this setting names.
 fn left_by(project: &Project, driver: Driver, setting: &str, stdout: &str) -> Vec<String> {
     finish(project.command_on(driver, "port/build/app", "").env(setting, "kept")).succeeds().prints(stdout);
-    let text = |name| String::from_utf8_lossy(&std::fs::read(project.path(&format!("kept/{name}"))).unwrap()).into();
+    let text = |name| String::from_utf8_lossy(&std::fs::read(project.path(format!("kept/{name}"))).unwrap()).into();
     project.files("kept").into_iter().map(text).collect()
 }
 
