@@ -205,6 +205,7 @@ struct opencl_program {
 
     cl_program build(const std::string &preface, bool is_wide)
     {
+        // First, since making the context may build this very program.
         opencl_context();
         cl_program &built = builds[{preface, is_wide}];
         if (built)
