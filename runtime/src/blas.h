@@ -83,8 +83,8 @@ struct Reduced {
     long place;
 };
 
-// out = a, alpha a + beta b, a b, out + alpha a b, or a function of a, element by element. A sum leaves out an operand
-// that is null.
+// out = a, alpha a + beta b, a b, out + alpha a b, or a function of a + b, element by element. A sum leaves out an
+// operand that is null.
 void combine(const Call &call, Combining how, long m, long n, Operand out, Scalar alpha, Operand a, Scalar beta = 0,
              Operand b = {});
 // Multiplies each pair (x, y) by a matrix, given row by row. Without one it exchanges the two.

@@ -9,6 +9,7 @@ __kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alp
     for (long at = get_global_id(0); at < m * n; at += get_global_size(0)) {
         const long j = n == 1 ? 0 : at / m, i = at - j * m;
         const R2 x = in_a.w < 0 ? (R2)0 : get(a, in_a, i, j), y = in_b.w < 0 ? (R2)0 : get(b, in_b, i, j);
+        const R sum = x.x + y.x;
         if (how == 0)
             put(out, to, i, j, x);
         else if (how == 1)
@@ -18,9 +19,9 @@ __kernel void combine(int how, long m, long n, __global R *out, long4 to, R2 alp
         else if (how == 3)
             put(out, to, i, j, get(out, to, i, j) + times(x, times(alpha, y)));
         else if (how == 4)
-            put(out, to, i, j, (R2)(fmax(x.x, (R)0), 0));
+            put(out, to, i, j, (R2)(fmax(sum, (R)0), 0));
         else
-            put(out, to, i, j, (R2)(x.x / 2 * (1 + tanh(0.7978846f * (x.x + 0.044715f * x.x * x.x * x.x))), 0));
+            put(out, to, i, j, (R2)(sum / 2 * (1 + tanh(0.7978846f * (sum + 0.044715f * sum * sum * sum))), 0));
     }
 }
 

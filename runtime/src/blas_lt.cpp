@@ -113,16 +113,24 @@ void matmul(const Call &call, const Description &it, const void *alpha, Matrices
     const long count = d.layout.batch_count;
     if (m == 0 || n == 0)
         return;
-    const Scratch room(call, m * n * count);
+    // The sums are made in the result itself, if it has their type and order.
+    const bool adds_itself = c.pointer == d.pointer && c.layout.order == d.layout.order && c.layout.ld == d.layout.ld &&
+                             c.layout.batch_stride == d.layout.batch_stride;
+    std::optional<Scratch> room;
+    if (is_narrow(d.layout.type) || d.layout.order || (c.pointer == d.pointer && !adds_itself))
+        room.emplace(call, m * n * count);
+    demand(d.pointer);
+    const void *sums = room ? room->pointer() : d.pointer;
+    const long ld = room ? m : d.layout.ld, stride = room ? m * n : d.layout.batch_stride;
     const auto sum = [&](long i) {
-        return matrix_at(static_cast<char *>(room.pointer()) + i * m * n * call.type.bytes, m);
+        return matrix_at(static_cast<const char *>(sums) + i * stride * long(call.type.bytes), ld);
     };
     Product product =
         product_of(a.by_columns(it.op_a), b.by_columns(it.op_b), m, n, k, a.pointer, a.layout.ld, a.layout.batch_stride,
-                   b.pointer, b.layout.ld, b.layout.batch_stride, room, m, m * n, count);
+                   b.pointer, b.layout.ld, b.layout.batch_stride, sums, ld, stride, count);
     product.alpha = read_as(call, alpha, it.scale_type);
     product.beta = read_as(call, beta, it.scale_type);
-    for (long i = 0; i < count && product.beta != 0.0; i++)
+    for (long i = 0; i < count && product.beta != 0.0 && (room || !adds_itself); i++)
         widen(call, c.layout.type, m, n, c[i], sum(i));
     const Widened left(call, product.a, a.layout.type), right(call, product.b, b.layout.type);
     multiply(call, product);
@@ -134,19 +142,22 @@ void matmul(const Call &call, const Description &it, const void *alpha, Matrices
         demand_supported(is_narrow(bias_type) || working_type(bias_type).letter == call.type.letter);
     const Widened bias(call, it.bias, bias_type, has_bias ? (count - 1) * it.bias_stride + m : 0);
     const Matrices kept{it.aux, {d.layout.type, CUBLASLT_ORDER_COL, 0, m, n, it.aux_ld, it.aux_stride}};
+    demand(!has_bias || it.bias);
+    const bool keeps = (it.epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX;
+    const bool has_function = it.epilogue & (CUBLASLT_EPILOGUE_RELU | CUBLASLT_EPILOGUE_GELU);
     for (long i = 0; i < count; i++) {
-        if (has_bias) {
-            demand(it.bias);
-            combine(call, Combining::Sum, m, n, sum(i), 1, sum(i), 1, {bias.at(i * it.bias_stride), 1, 0});
-        }
-        if ((it.epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX) {
+        Operand added = has_bias ? Operand{bias.at(i * it.bias_stride), 1, 0} : Operand{};
+        if (has_bias && (keeps || !has_function))
+            combine(call, Combining::Sum, m, n, sum(i), 1, sum(i), 1, std::exchange(added, {}));
+        if (keeps) {
             demand(it.aux_ld >= m);
             narrow(call, d.layout.type, m, n, kept[i], sum(i));
         }
-        if (it.epilogue & (CUBLASLT_EPILOGUE_RELU | CUBLASLT_EPILOGUE_GELU))
+        if (has_function)
             combine(call, it.epilogue & CUBLASLT_EPILOGUE_RELU ? Combining::Relu : Combining::Gelu, m, n, sum(i), 1,
-                    sum(i));
-        narrow(call, d.layout.type, m, n, d[i], sum(i));
+                    sum(i), 1, added);
+        if (room)
+            narrow(call, d.layout.type, m, n, d[i], sum(i));
     }
 }
 
