@@ -20,6 +20,7 @@ namespace
 
 constexpr unsigned MOST_TEXTURE_BUILDS = 3;
 constexpr size_t MOST_PREPARED = 16;
+constexpr size_t MOST_PREPARED_KERNELS = 64;
 constexpr size_t LARGEST_CONSTANT = 64 * KB;
 
 [[noreturn]] void refuse(const Context &context, const Kernel &kernel, const char *lack)
@@ -181,6 +182,25 @@ void build_program(Context &context, const Kernel &wanted)
     program.stack_bytes = context.settings.stack_bytes;
 }
 
+void create_direct(Kernel &kernel)
+{
+    const Program &program = *kernel.program;
+    kernel.direct.kernel = create_kernel(program.built, kernel.name);
+    if (program.ptx)
+        kernel.direct.carried = ptx::carried_by(*program.ptx, kernel.name);
+}
+
+// On NVIDIA's driver this takes as long as ten launches, for each kernel.
+void prepare_kernels(Program &program)
+{
+    if (!program.built || !program.ptx || program.kernels.size() > MOST_PREPARED_KERNELS)
+        return;
+    for (Kernel *kernel : program.kernels) {
+        create_direct(*kernel);
+        prepare_specials(*kernel);
+    }
+}
+
 // NVIDIA's driver cannot build a program with -cl-kernel-arg-info if a kernel has no parameters, so each gets one.
 std::string describable_source(const Program &program)
 {
@@ -260,27 +280,26 @@ Entry &direct_entry(Context &context, Kernel &kernel)
     Program &program = *kernel.program;
     if (!program.built || (kernel.recurses && program.stack_bytes != context.settings.stack_bytes))
         build_program(context, kernel);
-    if (kernel.direct.kernel)
+    if (kernel.direct.is_checked)
         return kernel.direct;
 
     if (kernel.follows_pointers && context.service.pointers() == Pointers::Offsets)
         refuse(context, kernel,
                "shared virtual memory, and so cannot follow device pointers that are stored in memory or in a struct");
     resolve_variables(kernel);
-    ClKernel created = create_kernel(program.built, kernel.name);
-    if (!created)
+    if (!kernel.direct.kernel)
+        create_direct(kernel);
+    if (!kernel.direct.kernel)
         refuse_stale(kernel, "the OpenCL source has no kernel of that name");
     cl_uint count = 0;
-    check(clGetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
-    if (program.ptx) {
-        kernel.direct.carried = ptx::carried_by(*program.ptx, kernel.name);
+    check(clGetKernelInfo(kernel.direct.kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
+    if (program.ptx)
         count -= !kernel.direct.carried.empty() +
                  (kernel.provide_textures ? image_parameters(*program.ptx, kernel.name) : 0);
-    }
     if (count != kernel.parameters.size())
         refuse_stale(kernel,
                      formatted("it has %u parameters, but the host code passes %zu", count, kernel.parameters.size()));
-    kernel.direct.kernel = std::move(created);
+    kernel.direct.is_checked = true;
     return kernel.direct;
 }
 
@@ -302,6 +321,7 @@ void prepare_programs(Context &context)
         try {
             if (programs.size() == 1 || !cached_binary(context.device, request_for(context, *kernels[0])).empty())
                 build_program(context, *kernels[0]);
+            prepare_kernels(*programs[i]);
         } catch (const Failure &) {
             // It has been reported, and a launch gets the error.
         }

@@ -44,6 +44,7 @@ struct Entry {
     std::vector<std::string> arguments;
     unsigned long memory_generation = 0;
     std::vector<ptx::Piece> carried; // in one more parameter, at the end
+    bool is_checked = false;         // against the host code's description, for a direct one
     bool is_refused = false;         // by the driver, for a specialised one
 };
 
@@ -157,6 +158,8 @@ void launch(Context &context, Kernel &kernel, const Configuration &configuration
 size_t dynamic_shared_limit(const Device &device, const Kernel &kernel);
 
 // specials.cpp
+// Reads which of its arguments a kernel could be specialised on. False if it never is.
+bool prepare_specials(Kernel &kernel);
 // Takes note of a launch, and returns a build of the kernel that is specialised for it, if one is ready.
 Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments);
 

@@ -51,13 +51,20 @@ struct Specials {
     std::vector<std::shared_ptr<Special>> builds{};
 };
 
-Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments)
+bool prepare_specials(Kernel &kernel)
 {
-    const Program &program = *kernel.program;
-    if (!program.ptx || specialising() == Specialising::Never || !kernel.function || kernel.waits_for_blocks)
-        return nullptr;
+    if (!kernel.program->ptx || specialising() == Specialising::Never || !kernel.function || kernel.waits_for_blocks)
+        return false;
     if (!kernel.specials)
         kernel.specials = std::make_shared<Specials>(kernel);
+    return true;
+}
+
+Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments)
+{
+    if (!prepare_specials(kernel))
+        return nullptr;
+    const Program &program = *kernel.program;
     Specials &specials = *kernel.specials;
 
     const dim3 grid = configuration.grid, block = configuration.block;

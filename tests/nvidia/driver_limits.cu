@@ -1,5 +1,5 @@
-// Times two things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, and raising one base to many powers.
+// Times four things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, raising one base to many powers, and two loops over constant memory.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -11,7 +11,10 @@
 #include <cstdlib>
 #include <vector>
 
-const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256;
+const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256, TABLE = 1024, WAVES = 4096;
+
+__constant__ int table[TABLE];
+__constant__ float3 directions[WAVES];
 
 __global__ void nothing(int) {}
 
@@ -23,6 +26,30 @@ __global__ void powers(float *out, int count)
     out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
 }
 
+__global__ void columns(int *out)
+{
+    int sum = 0;
+    for (int column = 0; column < 4; column++)
+        for (int at = column; at < TABLE; at += 4)
+            sum += table[at];
+    if (sum)
+        *out = sum;
+}
+
+__global__ void waves(float *__restrict__ out, const float *__restrict__ weights, int count, int points)
+{
+    const int point = blockIdx.x * blockDim.x + threadIdx.x;
+    if (point >= points)
+        return;
+    const float x = out[point], y = x + 1, z = x + 2;
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        const float phase = directions[i].x * x + directions[i].y * y + directions[i].z * z;
+        sum += weights[i] * __cosf(phase) + weights[count + i] * __sinf(phase);
+    }
+    out[point] = sum;
+}
+
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
 
@@ -32,6 +59,33 @@ __kernel void powers(__global float *out, int count)
     for (int i = 0; i < count; i++)
         sum += pow(0.5f + (uint)get_local_id(0) * 1e-3f, (float)i);
     out[get_global_id(0)] = sum;
+}
+
+__kernel void columns(__global int *out, __constant int *table)
+{
+    int sum = 0;
+    for (int column = 0; column < 4; column++)
+        for (int at = column; at < 1024; at += 4)
+            sum += table[at];
+    if (sum)
+        *out = sum;
+}
+
+typedef struct { float x, y, z; } Direction;
+
+__kernel void waves(__global float *restrict out, __global const float *restrict weights, int count, int points,
+                    __constant Direction *directions)
+{
+    const int point = get_global_id(0);
+    if (point >= points)
+        return;
+    const float x = out[point], y = x + 1, z = x + 2;
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        const float phase = directions[i].x * x + directions[i].y * y + directions[i].z * z;
+        sum += weights[i] * native_cos(phase) + weights[count + i] * native_sin(phase);
+    }
+    out[point] = sum;
 })";
 
 template <class Work> double median_microseconds(Work work)
@@ -104,21 +158,39 @@ int main(int argc, char **argv)
     });
     printf("launch %.2f %.2f\n", opencl_launches / LAUNCHES, cuda_launches / LAUNCHES);
 
-    const cl_kernel kernel = clCreateKernel(program, "powers", nullptr);
-    clSetKernelArg(kernel, 0, sizeof results, &results);
-    clSetKernelArg(kernel, 1, sizeof POWERS, &POWERS);
-    const double opencl_powers = median_microseconds([&] {
-        enqueue(kernel, global);
-        clFinish(queue);
-    });
-    const double cuda_powers = median_microseconds([&] {
-        powers<<<blocks, THREADS>>>(out, POWERS);
-        cudaDeviceSynchronize();
-    });
+    const auto compare = [&](const char *kernel_name, size_t items, auto launch, auto... arguments) {
+        const cl_kernel kernel = clCreateKernel(program, kernel_name, nullptr);
+        cl_uint index = 0;
+        (clSetKernelArg(kernel, index++, sizeof arguments, &arguments), ...);
+        const double in_opencl = median_microseconds([&] {
+            enqueue(kernel, items);
+            clFinish(queue);
+        });
+        const double in_cuda = median_microseconds([&] {
+            launch();
+            cudaDeviceSynchronize();
+        });
+        printf("%s %.0f %.0f\n", kernel_name, in_opencl, in_cuda);
+    };
+    compare("powers", global, [&] { powers<<<blocks, THREADS>>>(out, POWERS); }, results, POWERS);
     float first[2] = {};
     cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
     clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
     require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
-    printf("powers %.0f %.0f\n", opencl_powers, cuda_powers);
+
+    // The tables and weights hold zeros, on which no time depends.
+    std::vector<char> zeros(sizeof directions);
+    const cl_mem constants = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr),
+                 weights = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr);
+    float *cuda_weights;
+    cudaMalloc(&cuda_weights, zeros.size());
+    cudaMemset(cuda_weights, 0, zeros.size());
+    compare("columns", global, [&] { columns<<<blocks, THREADS>>>((int *)out); }, results, constants);
+
+    // With more blocks than run at once, CUDA's constant cache thrashes.
+    const int few = std::min(blocks, 384u), points = few * THREADS;
+    compare(
+        "waves", points, [&] { waves<<<few, THREADS>>>(out, cuda_weights, WAVES, points); }, results, weights, WAVES,
+        points, constants);
     return 0;
 }

@@ -54,6 +54,7 @@ static void product(const char *name, float beta, bool in_place, cublasLtEpilogu
     cublasLtCreate(&handle);
     cublasLtMatmulDescCreate(&description, CUBLAS_COMPUTE_32F, CUDA_R_32F);
     cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof epilogue);
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS)
     cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &device_bias, sizeof device_bias);
     const int status = cublasLtMatmul(handle, description, &alpha, on_device(a), layout_of(M, K), on_device(b),
                                       layout_of(K, N), &beta, in_place ? d : on_device(c), layout_of(M, N), d,
