@@ -95,8 +95,6 @@ Reduced reduce(const Call &call, Reducing how, long n, Operand x, Operand y = {}
 
 // blas_clblast.cpp. A function of CLBlast's C interface, named without its prefix and its type's letter.
 void *clblast_function(const runtime::Device &device, Type type, const char *name);
-// Before a product of floats with so many results. Only its speed depends on this.
-void fit_tiles(const runtime::Device &device, long results);
 void check_clblast(int status, const char *name);
 
 } // namespace clport::blas

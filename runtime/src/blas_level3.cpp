@@ -15,9 +15,6 @@ template <class T> void multiply_as(const Call &call, const Product &it)
 {
     const bool only_scales = it.k == 0 || it.alpha == 0.0;
     const int count = it.c.count;
-    if (std::is_same_v<T, float> && !only_scales)
-        call.enqueue(
-            [&](runtime::Context &context, cl_command_queue) { fit_tiles(context.device, long(it.m) * it.n * count); });
     if (count > 1 && !only_scales && it.a.stride >= 0 && it.b.stride >= 0 && it.c.stride >= 0)
         return clblast<T>(call, "gemmStridedBatched", it.op_a, it.op_b, it.m, it.n, it.k, it.alpha, it.a, it.b, it.beta,
                           it.c, count);

@@ -108,6 +108,8 @@ fn run(mut original: Program, warnings: &mut Vec<Problem>) -> Result<Lowered, Ve
     memory::accesses::run(&mut program);
     tidy::run(&mut program);
     kernel::barriers::run(&mut program, warnings);
+    kernel::common_stores::run(&mut program);
+    kernel::restricts::run(&mut program);
     let hidden = memory::variables::run(&mut program);
     tidy::run(&mut program);
     let lowered = kernel::interface::run(program, hidden, &recursive)?;

@@ -2,6 +2,7 @@
 //! given.
 
 pub mod barriers;
+pub mod common_stores;
 mod crossings;
 mod exchanges;
 mod flags;
@@ -11,6 +12,7 @@ mod lockstep;
 mod meetings;
 pub mod messages;
 pub mod offsets;
+pub mod restricts;
 mod resumable;
 mod seams;
 pub mod shifts;

@@ -4,6 +4,7 @@
 //! order with the set of variables that may differ. It errs only towards "may differ", which costs speed and looks.
 
 use super::meetings::{Waits, is_barrier, is_warp_function};
+use crate::memory::accesses::space_of;
 use clport_tree::{Binary, Expr, ExprKind, Function, FunctionId, LocalId, LoopForm, Program, Space, Stmt, StmtKind};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -20,6 +21,8 @@ pub struct Uniformity<'a> {
     missed: HashSet<*const Expr>,
     /// The branches and loop bodies with a meeting whose ends only some threads may reach. `seams` puts barriers there.
     cut_short: HashSet<*const Stmt>,
+    /// The assignments in which all threads may store to the same place in shared memory.
+    pub common_stores: HashSet<*const Expr>,
     /// Whether a function's result may differ, given which of its arguments may.
     results: HashMap<(FunctionId, Vec<bool>), bool>,
 }
@@ -52,8 +55,9 @@ struct Walk<'a, 'b> {
 impl<'a> Uniformity<'a> {
     pub fn of(program: &'a Program, kernels: &[FunctionId]) -> Self {
         let (parts, apart, missed) = (vec![false; program.functions.len()], HashSet::new(), HashSet::new());
-        let (cut_short, results) = (HashSet::new(), HashMap::new());
-        let mut it = Self { program, waits: Waits::of(program), parts, apart, missed, cut_short, results };
+        let (cut_short, common_stores, results) = (HashSet::new(), HashSet::new(), HashMap::new());
+        let mut it =
+            Self { program, waits: Waits::of(program), parts, apart, missed, cut_short, common_stores, results };
         for &id in kernels {
             if it.waits.function(id) {
                 it.call(id, vec![false; program[id].parameters.len()]);
@@ -312,6 +316,10 @@ impl Walk<'_, '_> {
         let any = operands.contains(&true);
         match &expr.kind {
             ExprKind::Assign(_, place, _) | ExprKind::Prefix(_, place) | ExprKind::Postfix(_, place) => {
+                let is_common = matches!(expr.kind, ExprKind::Assign(None, ..)) && !operands[0] && !self.is_apart();
+                if is_common && space_of(self.all.program, place) == Space::Local {
+                    self.all.common_stores.insert(expr);
+                }
                 self.assign(place, any, true)
             }
             ExprKind::Call(id, arguments) => {

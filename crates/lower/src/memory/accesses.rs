@@ -73,7 +73,7 @@ pub fn run(program: &mut Program) {
 }
 
 /// The space that a place is in.
-fn space_of(program: &Program, place: &Expr) -> Space {
+pub fn space_of(program: &Program, place: &Expr) -> Space {
     match &place.root().kind {
         ExprKind::Deref(pointer) | ExprKind::Index(pointer, _) => {
             pointer.ty.space().filter(|it| *it != Space::Unknown).unwrap_or(Space::Private)
