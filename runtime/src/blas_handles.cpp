@@ -117,7 +117,9 @@ void Call::enqueue(const std::function<void(runtime::Context &, cl_command_queue
                  context.device.name.c_str());
         const cl_command_queue queue = context.streams.submit(stream);
         body(context, queue);
-        clFlush(queue);
+        // NVIDIA's driver starts work unasked.
+        if (!context.device.nvidia)
+            clFlush(queue);
     });
     demand(error == cudaSuccess,
            error == cudaErrorNotSupported ? CUBLAS_STATUS_NOT_SUPPORTED : CUBLAS_STATUS_EXECUTION_FAILED);

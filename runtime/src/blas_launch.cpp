@@ -32,7 +32,9 @@ Launch::Launch(const Call &call, runtime::Context &context, cl_command_queue que
                           built.log.c_str());
         program = std::move(built.program);
     }
-    kernel_ = runtime::create_kernel(program, name);
+    static auto &kernels = *new std::map<std::pair<cl_program, std::string>, runtime::ClKernel>;
+    idle_ = &kernels[{program, name}];
+    kernel_ = *idle_ ? std::move(*idle_) : runtime::create_kernel(program, name);
 }
 
 Launch &Launch::scalar(Scalar value) { return call_.type.is_double ? plain(value) : plain(std::complex<float>(value)); }
@@ -49,17 +51,16 @@ Launch &Launch::reaching(const Operand &it, long elements)
 
 Launch &Launch::located(const Operand &it, Located place)
 {
-    return plain(place.buffer)
+    // NVIDIA's driver ignores a null buffer, and would keep that of an earlier launch.
+    if (place.buffer)
+        last_buffer_ = place.buffer;
+    return plain(last_buffer_)
         .plain(cl_long4{{cl_long(place.offset), it.down, it.across, it.pointer ? it.is_conjugated : -1}});
 }
 
 void Launch::start(long items) { enqueue(runtime::round_up(std::min(items, MOST_ITEMS), GROUP_ITEMS), nullptr); }
 
-void Launch::start_groups(long groups)
-{
-    const size_t group = GROUP_ITEMS;
-    enqueue(groups * group, &group);
-}
+void Launch::start_groups(long groups, size_t items) { enqueue(groups * items, &items); }
 
 void Launch::enqueue(size_t items, const size_t *group)
 {

@@ -18,6 +18,7 @@ class Launch
 public:
     // A source is built once for each type, and is known by its address.
     Launch(const Call &call, runtime::Context &context, cl_command_queue queue, const char *source, const char *name);
+    ~Launch() { *idle_ = std::move(kernel_); }
 
     template <class T> Launch &plain(const T &value)
     {
@@ -33,7 +34,7 @@ public:
 
     // The kernel loops if there are more items than work-items.
     void start(long items);
-    void start_groups(long groups);
+    void start_groups(long groups, size_t items = GROUP_ITEMS);
 
 private:
     Launch &located(const Operand &it, Located place);
@@ -42,7 +43,9 @@ private:
     const Call &call_;
     runtime::Context &context_;
     cl_command_queue queue_;
-    runtime::ClKernel kernel_;
+    // The kernel object is taken from its place for the time of a launch, during which others may get the lock.
+    runtime::ClKernel kernel_, *idle_;
+    cl_mem last_buffer_ = nullptr;
     cl_uint next_ = 0;
 };
 

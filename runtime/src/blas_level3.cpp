@@ -15,6 +15,8 @@ template <class T> void multiply_as(const Call &call, const Product &it)
 {
     const bool only_scales = it.k == 0 || it.alpha == 0.0;
     const int count = it.c.count;
+    if (!only_scales && multiply_if_small(call, it))
+        return;
     if (count > 1 && !only_scales && it.a.stride >= 0 && it.b.stride >= 0 && it.c.stride >= 0)
         return clblast<T>(call, "gemmStridedBatched", it.op_a, it.op_b, it.m, it.n, it.k, it.alpha, it.a, it.b, it.beta,
                           it.c, count);

@@ -208,6 +208,8 @@ struct Product {
 Product product_of(Op op_a, Op op_b, int m, int n, int k, const void *a, int lda, long stride_a, const void *b, int ldb,
                    long stride_b, const void *c, int ldc, long stride_c, int count);
 void multiply(const Call &call, const Product &product);
+// blas_small_products.cpp. False if it has left the product to CLBlast.
+bool multiply_if_small(const Call &call, const Product &product);
 // Reads the lists of a batch from device memory, and gives `work` the products. Matrices that are evenly spaced in one
 // allocation make one strided product. The first of `bytes` is an element's size in A and B, and the second that in C.
 void for_listed(const Call &call, Product product, std::pair<size_t, size_t> bytes,
