@@ -19,10 +19,6 @@ constexpr size_t LARGEST_SMALL = 4 * MB;
 constexpr size_t SHARED_ARENA_BYTES = 32 * MB;
 constexpr size_t MOST_APART = 256;
 
-// From the cl_nv_create_buffer extension.
-using CreateBufferNv = cl_mem (*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
-constexpr cl_bitfield MEM_LOCATION_HOST_NV = 1;
-
 // The entry that starts at or last before `address`.
 template <class Map> auto *at_or_before(Map &map, Address address)
 {
@@ -238,37 +234,6 @@ void Memory::trim(size_t idle_limit)
     }
 }
 
-Pinned &Memory::pin(size_t bytes, Owner owner)
-{
-    const Device &device = service_.device;
-    const cl_context context = service_.context;
-    require(bytes <= device.largest_buffer, cudaErrorMemoryAllocation);
-    Pinned pinned{ClBuffer(), 0, bytes, owner, false};
-
-    if (service_.pointers() == Pointers::Svm && device.fine_svm) {
-        pinned.start = address_of(clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, bytes, 0));
-        pinned.device_visible = true;
-    } else {
-        const auto create_nv = service_.pointers() != Pointers::Raw
-                                   ? nullptr
-                                   : reinterpret_cast<CreateBufferNv>(
-                                         clGetExtensionFunctionAddressForPlatform(device.platform, "clCreateBufferNV"));
-        pinned.buffer = ClBuffer(
-            create_nv ? create_nv(context, CL_MEM_READ_WRITE, MEM_LOCATION_HOST_NV, bytes, nullptr, nullptr)
-                      : clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, nullptr));
-        require(pinned.buffer != nullptr, cudaErrorMemoryAllocation);
-        const Address on_device = create_nv ? service_.read_address(pinned.buffer) : 0;
-        pinned.start = address_of(service_.map(pinned.buffer, bytes));
-        pinned.device_visible = on_device == pinned.start;
-    }
-    const Address start = pinned.start;
-    require(start != 0, cudaErrorMemoryAllocation);
-    if (trace_path())
-        std::memset(pointer_to(start), 0, bytes);
-    generation_++;
-    return pinned_.emplace(start, std::move(pinned)).first->second;
-}
-
 // OpenCL cannot pin memory where it lies. Copies can still run in a stream's order, and a CPU can reach it anyway.
 void Memory::register_host(Address start, size_t bytes)
 {
@@ -289,7 +254,9 @@ void Memory::release(Pinned &pinned)
         remove_view(stand_in.start);
         release(stand_in);
     }
-    if (!exiting() && !pinned.registered) {
+    if (pinned.piece_bytes) {
+        free_pieces_[pinned.piece_bytes].push_back(start);
+    } else if (!exiting() && !pinned.registered) {
         if (pinned.buffer)
             service_.unmap(pinned.buffer, pointer_to(start));
         else
@@ -313,6 +280,7 @@ void Memory::release_all()
     }
     while (!pinned_.empty())
         release(pinned_.begin()->second);
+    release_slabs();
     trim(0);
 }
 

@@ -59,6 +59,7 @@ struct Pinned {
     bool registered = false; // it is the program's own memory, of which the driver knows nothing
     Address stand_in = 0;    // for such memory: what the device uses in its place, once a kernel needs it
     unsigned flags = 0;      // as given to cudaHostAlloc
+    size_t piece_bytes = 0;  // what it takes of a slab, if it has no buffer of its own
 };
 
 class Streams;
@@ -75,7 +76,6 @@ public:
     Allocation &allocate(size_t bytes, Owner owner, ViewMaker make_view = nullptr);
     // No pending work may use the allocation.
     void release(Allocation &allocation);
-    Pinned &pin(size_t bytes, Owner owner);
     void register_host(Address start, size_t bytes);
     void release(Pinned &pinned);
     void release_all();
@@ -101,6 +101,9 @@ public:
     // Changes when a buffer comes or goes, after which a kernel's arguments may look the same and not be.
     unsigned long generation() const { return generation_; }
 
+    // pinning.cpp
+    Pinned &pin(size_t bytes, Owner owner);
+
     // views.cpp. Each of the three that lend is for work that is about to be enqueued.
     bool has_views() const { return !views_.empty(); }
     bool has_eager_views() const { return eager_views_; }
@@ -124,6 +127,9 @@ private:
         size_t bytes;
     };
 
+    Pinned pin_block(size_t bytes, Owner owner);
+    Pinned pin_piece(size_t bytes);
+    void release_slabs();
     Address stand_in_for(Address address, bool may_create);
     Viewed *view_at(Address address);
     void remove_view(Address start);
@@ -143,6 +149,8 @@ private:
     std::map<Address, Arena> arenas_;
     std::map<Address, Allocation> allocations_;
     std::map<Address, Pinned> pinned_;
+    std::vector<Pinned> slabs_;
+    std::map<size_t, std::vector<Address>> free_pieces_; // by size
     std::map<Address, Viewed> views_;
     size_t eager_views_ = 0, unreachable_ = 0; // the second counts registered memory that needs a stand-in
     // The free space in shared arenas: by place, and by size for device and for managed memory.

@@ -47,6 +47,29 @@ static void allocations_never_overlap()
     EXPECT(free_bytes() == at_start);
 }
 
+static void pinned_blocks_keep_their_own_contents()
+{
+    struct Block {
+        unsigned char *data = nullptr, value = 0;
+        size_t bytes = 0;
+    } live[40];
+    unsigned char *device = upload(Bytes(1 << 17));
+    for (int round = 0; round < 400; round++) {
+        Block &block = live[random_below(40)];
+        EXPECT(Bytes(block.data, block.data + block.bytes) == Bytes(block.bytes, block.value));
+        EXPECT_OK(cudaFreeHost(block.data));
+        block = {nullptr, static_cast<unsigned char>(round), 1 + random_below(size_t{64} << random_below(12))};
+        EXPECT_OK(cudaMallocHost(&block.data, block.bytes));
+        EXPECT(reinterpret_cast<size_t>(block.data) % 64 == 0);
+        EXPECT_OK(cudaMemset(device, block.value, block.bytes));
+        EXPECT_OK(cudaMemcpy(block.data, device, block.bytes, cudaMemcpyDeviceToHost));
+    }
+    for (const Block &block : live)
+        EXPECT_OK(cudaFreeHost(block.data));
+    EXPECT(cudaFreeHost(live[0].data) == cudaErrorInvalidValue && cudaGetLastError() == cudaErrorInvalidValue);
+    EXPECT_OK(cudaFree(device));
+}
+
 static void copies_and_fills_match_the_host()
 {
     constexpr size_t SIZE = 1 << 18, ROOM = SIZE / 2;
@@ -171,6 +194,7 @@ static void fills_beyond_32_bits()
 int main()
 {
     allocations_never_overlap();
+    pinned_blocks_keep_their_own_contents();
     copies_and_fills_match_the_host();
     large_copies_arrive_whole();
     misuse_gets_cudas_codes();
