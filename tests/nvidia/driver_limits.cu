@@ -88,16 +88,18 @@ __kernel void waves(__global float *restrict out, __global const float *restrict
     out[point] = sum;
 })";
 
-template <class Work> double median_microseconds(Work work)
+template <class Work, class Wait> double median_microseconds(int repeats, Work work, Wait wait)
 {
     std::vector<double> times;
     for (int round = 0; round < ROUNDS; round++) {
         const auto start = std::chrono::steady_clock::now();
-        work();
+        for (int i = 0; i < repeats; i++)
+            work();
+        wait();
         times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
     }
     std::sort(times.begin(), times.end());
-    return times[ROUNDS / 2];
+    return times[ROUNDS / 2] / repeats;
 }
 
 static void require(bool holds, const char *what)
@@ -143,36 +145,27 @@ int main(int argc, char **argv)
     cudaMalloc(&out, global * sizeof(float));
     printf("%s, in microseconds, by hand in OpenCL and in CUDA\n", name);
 
-    const cl_kernel empty = clCreateKernel(program, "nothing", nullptr);
-    const double opencl_launches = median_microseconds([&] {
-        for (int i = 0; i < LAUNCHES; i++) {
-            clSetKernelArg(empty, 0, sizeof i, &i);
-            enqueue(empty, local);
-        }
-        clFinish(queue);
-    });
-    const double cuda_launches = median_microseconds([&] {
-        for (int i = 0; i < LAUNCHES; i++)
-            nothing<<<1, THREADS>>>(i);
-        cudaDeviceSynchronize();
-    });
-    printf("launch %.2f %.2f\n", opencl_launches / LAUNCHES, cuda_launches / LAUNCHES);
-
-    const auto compare = [&](const char *kernel_name, size_t items, auto launch, auto... arguments) {
+    const auto kernel_with = [&](const char *kernel_name, auto... arguments) {
         const cl_kernel kernel = clCreateKernel(program, kernel_name, nullptr);
         cl_uint index = 0;
         (clSetKernelArg(kernel, index++, sizeof arguments, &arguments), ...);
-        const double in_opencl = median_microseconds([&] {
-            enqueue(kernel, items);
-            clFinish(queue);
-        });
-        const double in_cuda = median_microseconds([&] {
-            launch();
-            cudaDeviceSynchronize();
-        });
-        printf("%s %.0f %.0f\n", kernel_name, in_opencl, in_cuda);
+        return kernel;
     };
-    compare("powers", global, [&] { powers<<<blocks, THREADS>>>(out, POWERS); }, results, POWERS);
+    const auto compare = [&](const char *label, int repeats, auto in_opencl, auto in_cuda) {
+        const double opencl = median_microseconds(repeats, in_opencl, [&] { clFinish(queue); });
+        printf("%s %.2f %.2f\n", label, opencl, median_microseconds(repeats, in_cuda, cudaDeviceSynchronize));
+    };
+
+    int count = 0;
+    const cl_kernel empty = kernel_with("nothing", count);
+    const auto launch_in_opencl = [&] {
+        clSetKernelArg(empty, 0, sizeof count, &++count);
+        enqueue(empty, local);
+    };
+    compare("launch", LAUNCHES, launch_in_opencl, [&] { nothing<<<1, THREADS>>>(++count); });
+
+    const cl_kernel power = kernel_with("powers", results, POWERS);
+    compare("powers", 1, [&] { enqueue(power, global); }, [&] { powers<<<blocks, THREADS>>>(out, POWERS); });
     float first[2] = {};
     cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
     clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
@@ -185,12 +178,19 @@ int main(int argc, char **argv)
     float *cuda_weights;
     cudaMalloc(&cuda_weights, zeros.size());
     cudaMemset(cuda_weights, 0, zeros.size());
-    compare("columns", global, [&] { columns<<<blocks, THREADS>>>((int *)out); }, results, constants);
+    const cl_kernel column = kernel_with("columns", results, constants);
+    compare("columns", 1, [&] { enqueue(column, global); }, [&] { columns<<<blocks, THREADS>>>((int *)out); });
 
-    // With more blocks than run at once, CUDA's constant cache thrashes.
-    const int few = std::min(blocks, 384u), points = few * THREADS;
-    compare(
-        "waves", points, [&] { waves<<<few, THREADS>>>(out, cuda_weights, WAVES, points); }, results, weights, WAVES,
-        points, constants);
+    // The directions come in chunks, each copied before its launch.
+    const int few = std::min(blocks, 384u), points = few * THREADS, CHUNKS = 8;
+    const cl_kernel wave = kernel_with("waves", results, weights, WAVES, points, constants);
+    const auto chunk_in_opencl = [&] {
+        clEnqueueWriteBuffer(queue, constants, CL_FALSE, 0, zeros.size(), zeros.data(), 0, nullptr, nullptr);
+        enqueue(wave, points);
+    };
+    compare("waves", CHUNKS, chunk_in_opencl, [&] {
+        cudaMemcpyToSymbol(directions, zeros.data(), zeros.size());
+        waves<<<few, THREADS>>>(out, cuda_weights, WAVES, points);
+    });
     return 0;
 }
