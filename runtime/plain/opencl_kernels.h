@@ -111,7 +111,23 @@ inline bool opencl_is_intel_cpu()
     return is_it;
 }
 
-// That driver vectorises CUDA's usual index well only if it is a global id that fits an int. So its last term is
+// PoCL's usual way of running a work-group miscompiles some kernels whose barriers stand in branches.
+inline void opencl_guard_barriers(const char *name, const char *source)
+{
+    char version[256] = "";
+    clGetDeviceInfo(opencl_device(), CL_DRIVER_VERSION, sizeof version, version, NULL);
+    if (!strstr(opencl_label(opencl_device()).c_str(), "(Portable Computing Language") || !strstr(source, "barrier("))
+        return;
+    if (atoi(version) >= 5)
+        setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
+    else if (strstr(source, "clport_nested_barriers();"))
+        fprintf(stderr,
+                "warning: %s has barriers in nested branches, which PoCL before version 5 sometimes miscompiles.\n"
+                "  Compare the results with those of a newer PoCL, or of another device.\n",
+                name);
+}
+
+// Intel's CPU driver vectorises CUDA's usual index well only if it is a global id that fits an int. So its last term is
 // spelled through that, and the compiler cancels the rest. This holds for up to 2^31 items along x, without a global
 // offset.
 inline std::string opencl_with_global_ids(std::string source)
@@ -215,6 +231,7 @@ struct opencl_program {
             fprintf(stderr, "%s needs double precision, which %s lacks.\n", name, opencl_label(device).c_str());
             exit(EXIT_FAILURE);
         }
+        opencl_guard_barriers(name, source);
         std::string options = "-w";
         // NVIDIA's own queries give the compute capability.
         if (opencl_is_nvidia())

@@ -11,6 +11,7 @@
 
 #include "compiler.h"
 #include "global_ids.h"
+#include "pocl.h"
 #include "program.h"
 
 namespace clport::runtime
@@ -159,6 +160,8 @@ void build_program(Context &context, const Kernel &wanted)
     Program &program = *wanted.program;
     require(!program.build_failed, cudaErrorInvalidKernelImage);
     check_copies(program);
+    if (!program.request)
+        guard_barriers_on_pocl(context.device, program.name, program.source);
     Build request = request_for(context, wanted);
     for (Kernel *kernel : program.kernels) {
         kernel->direct = {};

@@ -9,7 +9,7 @@ use super::flags::Flags;
 use super::meetings::{Waits, is_tile_barrier};
 use super::messages::is_stop;
 use super::uniformity::Uniformity;
-use super::{crossings, handovers, lockstep, resumable, seams, spins};
+use super::{crossings, handovers, lockstep, resumable, seams, spins, tails};
 use crate::{Problem, linearize, tidy};
 use clport_diagnostics::Code;
 use clport_tree::{Expr, ExprKind, Function, FunctionId, Program, Span, Stmt, StmtKind};
@@ -41,6 +41,7 @@ pub fn run(program: &mut Program, warnings: &mut Vec<Problem>) {
     choose_forms(program, &linear, warnings);
     let has_flag = |it: &Function| it.locals.iter().any(|local| local.generated && local.name == "active");
     seams::run(program, has_flag);
+    tails::run(program, has_flag);
 }
 
 fn choose_forms(program: &mut Program, linear: &Program, warnings: &mut Vec<Problem>) {

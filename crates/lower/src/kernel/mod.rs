@@ -18,6 +18,7 @@ mod seams;
 pub mod shifts;
 mod spins;
 mod steady;
+mod tails;
 mod uniformity;
 
 pub use meetings::is_barrier;
