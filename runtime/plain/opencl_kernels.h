@@ -118,11 +118,11 @@ inline void opencl_guard_barriers(const char *name, const char *source)
     clGetDeviceInfo(opencl_device(), CL_DRIVER_VERSION, sizeof version, version, NULL);
     if (!strstr(opencl_label(opencl_device()).c_str(), "(Portable Computing Language") || !strstr(source, "barrier("))
         return;
-    if (atoi(version) >= 5)
+    if (atoi(version) >= 7)
         setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
     else if (strstr(source, "clport_nested_barriers();"))
         fprintf(stderr,
-                "warning: %s has barriers in nested branches, which PoCL before version 5 sometimes miscompiles.\n"
+                "warning: %s has barriers in nested branches, which PoCL before version 7 sometimes miscompiles.\n"
                 "  Compare the results with those of a newer PoCL, or of another device.\n",
                 name);
 }

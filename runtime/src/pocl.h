@@ -1,5 +1,5 @@
-// PoCL's usual way of running a work-group miscompiles some kernels whose barriers stand in branches. From version 5 on
-// it has another way, which only its environment can choose.
+// PoCL's usual way of running a work-group miscompiles some kernels whose barriers stand in branches. From version 7 on
+// it has a sound other way, which only its environment can choose.
 #ifndef CLPORT_POCL_H
 #define CLPORT_POCL_H
 
@@ -15,10 +15,10 @@ inline void guard_barriers_on_pocl(const Device &device, const char *name, const
 {
     if (!device.pocl || !device.cpu || !std::strstr(source, "barrier("))
         return;
-    if (std::atoi(query_text(clGetDeviceInfo, device.id, CL_DRIVER_VERSION).c_str()) >= 5)
+    if (std::atoi(query_text(clGetDeviceInfo, device.id, CL_DRIVER_VERSION).c_str()) >= 7)
         setenv("POCL_WORK_GROUP_METHOD", "cbs", 0);
     else if (std::strstr(source, "clport_nested_barriers();"))
-        report("warning: %s has barriers in nested branches, which PoCL before version 5 sometimes miscompiles.\n"
+        report("warning: %s has barriers in nested branches, which PoCL before version 7 sometimes miscompiles.\n"
                "  Compare the results with those of a newer PoCL, or of another device.",
                name);
 }

@@ -153,7 +153,8 @@ bool Service::has_flat_memory() { return device.cpu && passes("flat memory", &Se
 
 bool Service::has_warp_sub_groups(const char *source, const std::string &options)
 {
-    if (device.nvidia || !device.sub_groups || device.forms != Forms::Best)
+    // PoCL's sub-groups hang or crash in the test itself.
+    if (device.nvidia || device.pocl || !device.sub_groups || device.forms != Forms::Best)
         return device.sub_groups && device.forms == Forms::SubGroups;
     // A failure is remembered too, since it costs a build and only speed depends on it.
     const std::string key = "self-test 1\nsub-groups\n" + device.identity;

@@ -1,5 +1,5 @@
-// Times four things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, raising one base to many powers, and two loops over constant memory.
+// Times three things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, raising one base to many powers, and summing constant memory.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -11,10 +11,9 @@
 #include <cstdlib>
 #include <vector>
 
-const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256, TABLE = 1024, WAVES = 4096;
+const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256, TABLE = 1024;
 
 __constant__ int table[TABLE];
-__constant__ float3 directions[WAVES];
 
 __global__ void nothing(int) {}
 
@@ -36,20 +35,6 @@ __global__ void columns(int *out)
         *out = sum;
 }
 
-__global__ void waves(float *__restrict__ out, const float *__restrict__ weights, int count, int points)
-{
-    const int point = blockIdx.x * blockDim.x + threadIdx.x;
-    if (point >= points)
-        return;
-    const float x = out[point], y = x + 1, z = x + 2;
-    float sum = 0;
-    for (int i = 0; i < count; i++) {
-        const float phase = directions[i].x * x + directions[i].y * y + directions[i].z * z;
-        sum += weights[i] * __cosf(phase) + weights[count + i] * __sinf(phase);
-    }
-    out[point] = sum;
-}
-
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
 
@@ -69,23 +54,6 @@ __kernel void columns(__global int *out, __constant int *table)
             sum += table[at];
     if (sum)
         *out = sum;
-}
-
-typedef struct { float x, y, z; } Direction;
-
-__kernel void waves(__global float *restrict out, __global const float *restrict weights, int count, int points,
-                    __constant Direction *directions)
-{
-    const int point = get_global_id(0);
-    if (point >= points)
-        return;
-    const float x = out[point], y = x + 1, z = x + 2;
-    float sum = 0;
-    for (int i = 0; i < count; i++) {
-        const float phase = directions[i].x * x + directions[i].y * y + directions[i].z * z;
-        sum += weights[i] * native_cos(phase) + weights[count + i] * native_sin(phase);
-    }
-    out[point] = sum;
 })";
 
 template <class Work, class Wait> double median_microseconds(int repeats, Work work, Wait wait)
@@ -171,26 +139,10 @@ int main(int argc, char **argv)
     clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
     require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
 
-    // The tables and weights hold zeros, on which no time depends.
-    std::vector<char> zeros(sizeof directions);
-    const cl_mem constants = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr),
-                 weights = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr);
-    float *cuda_weights;
-    cudaMalloc(&cuda_weights, zeros.size());
-    cudaMemset(cuda_weights, 0, zeros.size());
+    // The table holds zeros, on which no time depends.
+    std::vector<int> zeros(TABLE);
+    const cl_mem constants = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof table, zeros.data(), nullptr);
     const cl_kernel column = kernel_with("columns", results, constants);
     compare("columns", 1, [&] { enqueue(column, global); }, [&] { columns<<<blocks, THREADS>>>((int *)out); });
-
-    // The directions come in chunks, each copied before its launch.
-    const int few = std::min(blocks, 384u), points = few * THREADS, CHUNKS = 8;
-    const cl_kernel wave = kernel_with("waves", results, weights, WAVES, points, constants);
-    const auto chunk_in_opencl = [&] {
-        clEnqueueWriteBuffer(queue, constants, CL_FALSE, 0, zeros.size(), zeros.data(), 0, nullptr, nullptr);
-        enqueue(wave, points);
-    };
-    compare("waves", CHUNKS, chunk_in_opencl, [&] {
-        cudaMemcpyToSymbol(directions, zeros.data(), zeros.size());
-        waves<<<few, THREADS>>>(out, cuda_weights, WAVES, points);
-    });
     return 0;
 }

@@ -128,3 +128,29 @@ fn sub_groups_stand_for_warps_where_they_are_asked_for() {
         case.check(&finish(project.command_on(Driver::Intel, "./app", "").env("CLPORT_FORMS", "sub-groups")));
     }
 }
+
+#[test]
+fn an_old_pocl_is_warned_of_barriers_in_nested_branches() {
+    let source = "#include <cstdio>
+        __global__ void k(int a, int b, int *out) {
+            __shared__ int s[4];
+            s[threadIdx.x] = threadIdx.x;
+            if (a) { if (b) __syncthreads(); out[threadIdx.x] = s[3 - threadIdx.x]; }
+        }
+        int main() {
+            int *out, first;
+            cudaMalloc(&out, 16);
+            k<<<1, 4>>>(1, 1, out);
+            cudaMemcpy(&first, out, 4, cudaMemcpyDeviceToHost);
+            printf(\"%d\\n\", first);
+        }";
+    let project = Project::with(&[("app.cu", source)]);
+    project.nvcc("app.cu -o app").succeeds();
+    project.clport("translate app.cu -o port").succeeds();
+    project.make_port("PORT_BUILD=port/build").succeeds();
+    for program in ["./app", "port/build/app"] {
+        project.run_on(Driver::Pocl, program).prints("3\n").says("has barriers in nested branches");
+        let run = project.run_on(Driver::Intel, program);
+        run.prints("3\n").check(run.stderr.is_empty(), "no warning");
+    }
+}

@@ -1,4 +1,5 @@
-// Threads hand one another values through pointers that are marked `__restrict__`.
+// Threads hand one another values through pointers that are marked `__restrict__`. The output is that of the
+// program without those marks. With them, nvcc's build reads stale values.
 #include <cstdio>
 
 #define ALONE __restrict__

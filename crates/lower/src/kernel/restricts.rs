@@ -1,6 +1,6 @@
-//! CUDA programs mark a pointer `__restrict__` and still pass values through it from thread to thread. To an OpenCL
-//! compiler `restrict` promises that a barrier changes nothing behind the pointer, so it keeps what it loaded before.
-//! Where threads meet, only pointers that are just read stay `restrict`.
+//! CUDA programs mark a pointer `__restrict__` and still pass values through it from thread to thread. That promises
+//! that a barrier changes nothing behind the pointer, so a compiler may keep what it loaded before, and each does so in
+//! other places. Where threads meet, only pointers that are just read stay `restrict`.
 
 use super::meetings::{is_barrier, is_warp_function};
 use clport_tree::{Expr, ExprKind, Function, LocalId, Program};

@@ -1,5 +1,5 @@
-//! An optimiser joins two paths that end alike, such as in a store. If they have passed different barriers, PoCL 3.1
-//! then loses what threads do there. An empty `asm`, which only PoCL gets, keeps such ends apart.
+//! An optimiser joins two paths that end alike, such as in a store. If they have passed different barriers, PoCL then
+//! loses what threads do there. A volatile store, which only PoCL gets, keeps such ends apart.
 //!
 //! ```text
 //! if (none) { out[t] = 0; return; }     =>     if (none) { out[t] = 0; clport_pocl_apart(); return; }
