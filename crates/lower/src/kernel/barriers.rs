@@ -39,9 +39,8 @@ pub fn run(program: &mut Program, warnings: &mut Vec<Problem>) {
         linearize::run(&mut linear[id], &|it| waits.meets(it));
     }
     choose_forms(program, &linear, warnings);
-    let has_flag = |it: &Function| it.locals.iter().any(|local| local.generated && local.name == "active");
-    seams::run(program, has_flag);
-    tails::run(program, has_flag);
+    seams::run(program);
+    tails::run(program);
 }
 
 fn choose_forms(program: &mut Program, linear: &Program, warnings: &mut Vec<Problem>) {

@@ -7,6 +7,7 @@
 //! ```
 
 use super::uniformity::Uniformity;
+use crate::memory::accesses::address_in;
 use clport_tree::{Expr, ExprKind, Program, Space, Type};
 
 pub fn run(program: &mut Program) {
@@ -17,9 +18,8 @@ pub fn run(program: &mut Program) {
                 && let ExprKind::Assign(_, place, _) = &mut expr.kind
                 && !place.ty.volatile
             {
-                let ty = place.ty.clone();
-                let address = Expr { ty: ty.clone().pointer_in(Space::Local), ..place.take().address() };
-                **place = address.cast(Type { volatile: true, ..ty }.pointer_in(Space::Local)).dereference();
+                let ty = Type { volatile: true, ..place.ty.clone() }.pointer_in(Space::Local);
+                **place = address_in(place.take(), Space::Local).cast(ty).dereference();
             }
         });
     }

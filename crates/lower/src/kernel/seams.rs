@@ -21,12 +21,17 @@ fn is_seam(stmt: Option<&Stmt>) -> bool {
     matches!(stmt, Some(Stmt { kind: StmtKind::Expr(it), .. }) if is_barrier(it) || calls(it, SEAM))
 }
 
-/// `is_flagged` tells the functions that have flags.
-pub fn run(program: &mut Program, is_flagged: impl Fn(&Function) -> bool) {
+/// Whether a function has flags or warp functions, and so gets all its seams.
+pub fn is_intricate(function: &Function, waits: &Waits) -> bool {
+    function.locals.iter().any(|it| it.generated && it.name == "active")
+        || function.body.any_expr(|it| waits.in_warp(it))
+}
+
+pub fn run(program: &mut Program) {
     let waits = Waits::of(program);
     for id in program.callees_first(&program.kernels()).into_iter().filter(|id| waits.function(*id)) {
         let mut function = program[id].clone();
-        let is_intricate = is_flagged(&function) || function.body.any_expr(|it| waits.in_warp(it));
+        let is_intricate = is_intricate(&function, &waits);
         let mut body = function.body.take();
         // The kernel as written is not for PoCL if it has a copy.
         if body.any_expr(|it| matches!(&it.kind, ExprKind::Builtin(it) if it.header.as_deref() == Some("resume.clh"))) {

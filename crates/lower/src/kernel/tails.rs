@@ -8,12 +8,11 @@
 //! Where such branches are nested that is not always enough, so the function gets a mark for which the host warns.
 
 use super::meetings::{Waits, is_barrier};
-use super::seams::is_constant;
-use clport_tree::{Expr, Function, Program, Stmt, StmtKind, Type};
+use super::seams::{is_constant, is_intricate};
+use clport_tree::{Expr, Program, Stmt, StmtKind, Type};
 use std::collections::HashSet;
 
-/// `is_flagged` tells the functions that have flags.
-pub fn run(program: &mut Program, is_flagged: impl Fn(&Function) -> bool) {
+pub fn run(program: &mut Program) {
     let waits = Waits::of(program);
     for id in program.callees_first(&program.kernels()).into_iter().filter(|id| waits.function(*id)) {
         let ends = endangered(program, &waits, &program[id].body);
@@ -22,10 +21,9 @@ pub fn run(program: &mut Program, is_flagged: impl Fn(&Function) -> bool) {
                 mark_end(stmt);
             }
         });
-        // The others have all their seams, and no fault is known in them.
+        // No fault is known in a function that has all its seams.
         let function = &program[id];
-        let is_plain = !is_flagged(function) && !function.body.any_expr(|it| waits.in_warp(it));
-        if is_plain && has_nested_barriers(program, &waits, &function.body) {
+        if !is_intricate(function, &waits) && has_nested_barriers(program, &waits, &function.body) {
             program[id].body.statements().insert(0, call("clport_nested_barriers"));
         }
     }

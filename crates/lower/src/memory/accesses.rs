@@ -115,7 +115,7 @@ fn component(program: &Program, place: &mut Expr, needs_address: bool) {
     }
 }
 
-fn address_in(place: Expr, space: Space) -> Expr {
+pub fn address_in(place: Expr, space: Space) -> Expr {
     Expr { ty: place.ty.clone().pointer_in(space), ..place.address() }
 }
 
