@@ -109,6 +109,9 @@ std::string cache_key(const Device &device, const Build &wanted)
     for (const auto &[kernel, parameters] : wanted.known_parameters)
         for (const size_t parameter : parameters)
             key += formatted("\n%s %zu", kernel.c_str(), parameter);
+    for (const auto &[kernel, parameters] : wanted.aligned_parameters)
+        for (const size_t parameter : parameters)
+            key += formatted("\n%s aligned %zu", kernel.c_str(), parameter);
     return key;
 }
 
@@ -166,6 +169,9 @@ std::string edited_ptx(std::string text, const Build &wanted)
     ptx::hoist_shared_addresses(text);
     for (const auto &[kernel, parameters] : wanted.known_parameters)
         ptx::carry_loads(text, kernel, parameters);
+    // Last, since the edits above follow only registers that are written once.
+    for (const auto &[kernel, parameters] : wanted.aligned_parameters)
+        ptx::show_alignment(text, kernel, parameters);
     return text;
 }
 

@@ -18,6 +18,8 @@ struct Build {
     std::map<std::string, std::string> bounds{};
     // For each kernel, the parameters that point at bytes which the host knows. Likewise.
     std::map<std::string, std::vector<size_t>> known_parameters{};
+    // For each kernel, the parameters that point at the start of an allocation. Likewise.
+    std::map<std::string, std::vector<size_t>> aligned_parameters{};
 };
 
 struct Built {

@@ -140,6 +140,18 @@ std::map<std::string, std::vector<size_t>> known_parameters(Program &program)
     return known;
 }
 
+// Those that point at a variable, each of which has an allocation to itself.
+std::map<std::string, std::vector<size_t>> aligned_parameters(const Program &program)
+{
+    std::map<std::string, std::vector<size_t>> aligned;
+    for (const Kernel *kernel : program.kernels)
+        for (size_t i = 0; i < kernel->parameters.size(); i++)
+            if (const Parameter &it = kernel->parameters[i];
+                it.variable_name && (it.kind == CLPORT_PARAMETER_CONSTANT || it.kind == CLPORT_PARAMETER_GLOBAL))
+                aligned[kernel->name].push_back(i);
+    return aligned;
+}
+
 Build request_for(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
@@ -147,8 +159,10 @@ Build request_for(Context &context, const Kernel &wanted)
     const bool takes_global_ids = context.device.intel_cpu && !program.has_wide_grids;
     Build request{takes_global_ids ? with_global_ids(program.source) : program.source, build_options(context, wanted),
                   is_raw};
-    if (is_raw)
+    if (is_raw) {
         request.known_parameters = known_parameters(program);
+        request.aligned_parameters = aligned_parameters(program);
+    }
     for (const Kernel *kernel : program.kernels)
         if (std::string bounds = bounds_of(context.device, *kernel); !bounds.empty())
             request.bounds[kernel->name] = std::move(bounds);

@@ -46,6 +46,10 @@ bool takes_integer(const std::string &text, const std::string &kernel, size_t pa
 // ptx_addresses.cpp
 void hoist_shared_addresses(std::string &text);
 
+// ptx_aligned.cpp
+// Tells the assembler that these pointer parameters are multiples of 16.
+void show_alignment(std::string &text, const std::string &kernel, const std::vector<size_t> &aligned);
+
 // ptx_gain.cpp
 // Whether it may pay to make the block's shape and these parameters constants.
 bool gains_from_constants(const Function &function, const std::string &kernel, const std::vector<size_t> &parameters);

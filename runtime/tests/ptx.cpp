@@ -30,6 +30,15 @@ void fixed_loads_are_carried()
     EXPECT(pieces.size() == 2 && pieces[0].parameter == 0 && pieces[0].offset == 16 && pieces[1].offset == 64);
 }
 
+void aligned_pointers_lose_their_low_bits()
+{
+    std::string text = clport_source;
+    show_alignment(text, "k", {0});
+    EXPECT_CONTAINS(text, "%rd1, [k_param_0];\n\tand.b64 %rd1, %rd1, -16;");
+    EXPECT_CONTAINS(text, "%rd3, [k_param_0];\n\tand.b64 %rd3, %rd3, -16;");
+    EXPECT(text.find("and.b64 %rd2") == text.npos);
+}
+
 void only_a_blocks_own_addresses_move()
 {
     std::string text = clport_source;
@@ -75,6 +84,7 @@ int main()
 {
     static_cast<void>(clport_source_name);
     fixed_loads_are_carried();
+    aligned_pointers_lose_their_low_bits();
     only_a_blocks_own_addresses_move();
     constants_gain_where_they_decide();
     other_rounding_is_seen();
