@@ -39,6 +39,12 @@ Launch::Launch(const Call &call, runtime::Context &context, cl_command_queue que
 
 Launch &Launch::scalar(Scalar value) { return call_.type.is_double ? plain(value) : plain(std::complex<float>(value)); }
 
+Launch &Launch::local(size_t bytes)
+{
+    runtime::check(clSetKernelArg(kernel_, next_++, bytes, nullptr), "clSetKernelArg");
+    return *this;
+}
+
 Launch &Launch::operand(const Operand &it, long m, long n, Type type)
 {
     return located(it, it.pointer ? Call{call_.handle, type}.locate(context_, queue_, it, m, n) : Located{});

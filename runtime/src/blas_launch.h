@@ -27,6 +27,7 @@ public:
     }
 
     Launch &scalar(Scalar value);
+    Launch &local(size_t bytes);
     Launch &operand(const Operand &it, long m, long n = 1) { return operand(it, m, n, call_.type); }
     Launch &operand(const Operand &it, long m, long n, Type type);
     // An operand that lies within so many elements from its first.

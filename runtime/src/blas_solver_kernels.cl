@@ -101,6 +101,46 @@ __kernel void factor(int n, __global R *a, long4 in_all, long step, __global int
     give_verdict(n, a, in_a, verdicts, in_verdicts);
 }
 
+// The same for a real matrix that fits into `held`. Its columns lie `pitch` apart there, which is odd so that a row
+// spreads over the banks.
+__kernel void factor_held(int n, __global R *a, long4 in_all, long step, __global int *pivots, long4 in_pivots,
+                          __global int *verdicts, long4 in_verdicts, __local R *held, int pitch)
+{
+    const long4 in_a = of_group(in_all, step);
+    const int item = get_local_id(0), items = get_local_size(0);
+    for (int at = item; at < n * n; at += items)
+        held[at % n + at / n * pitch] = get(a, in_a, at % n, at / n).x;
+    for (int k = 0; k < n; k++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int row = k;
+        R pivot = held[k + k * pitch];
+        for (int i = k + 1; i < (in_pivots.w < 0 ? 0 : n); i++) {
+            const R rival = held[i + k * pitch];
+            row = fabs(rival) > fabs(pivot) ? i : row;
+            pivot = fabs(rival) > fabs(pivot) ? rival : pivot;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (item == 0 && in_pivots.w >= 0)
+            pivots[of_group(in_pivots, n).x + k] = row + 1;
+        for (int j = item; j < n; j += items) {
+            const R kept = held[k + j * pitch];
+            held[k + j * pitch] = held[row + j * pitch];
+            held[row + j * pitch] = kept;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = k + 1 + item; i < (pivot == 0 ? 0 : n); i += items) {
+            const R ratio = held[i + k * pitch] /= pivot;
+            for (int j = k + 1; j < n; j++)
+                held[i + j * pitch] -= ratio * held[k + j * pitch];
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int at = item; at < n * n; at += items)
+        put(a, in_a, at % n, at / n, (R2)(held[at % n + at / n * pitch], 0));
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    give_verdict(n, a, in_a, verdicts, in_verdicts);
+}
+
 // The layout of the factors has transposed them already.
 __kernel void solve_factored(int inverts, int is_transposed, int n, int columns, __global const R *a, long4 in_all_a,
                              long step_a, __global R *x, long4 in_all_x, long step_x, __global const int *pivots,

@@ -10,6 +10,8 @@ namespace
 #include "blas_solver_kernels.cl"
 
 constexpr Type INTEGERS{'N', sizeof(int), false, false};
+// Every device has 32 KB of local memory, of which a driver may keep some.
+constexpr size_t LARGEST_HELD = 24 * runtime::KB;
 
 // These numbers are the kernel's too.
 enum class Packing { Lower = -1, Bands, Upper };
@@ -92,12 +94,17 @@ Status getrf(cublasHandle_t handle, int n, T *const *a, int lda, int *pivots, in
         demand(count >= 0);
         if (n == 0 || count == 0)
             return;
+        const int pitch = n | 1;
+        const size_t bytes = size_t(n) * pitch * sizeof(T);
+        const bool is_held = !call.type.is_complex && bytes <= LARGEST_HELD;
         for_runs(call, all, all, count, [&](const Strided &run, const Strided &, long first) {
             call.enqueue([&](runtime::Context &context, cl_command_queue queue) {
-                Launch launch(call, context, queue, SOLVER_KERNELS, "factor");
+                Launch launch(call, context, queue, SOLVER_KERNELS, is_held ? "factor_held" : "factor");
                 pass(launch.plain(n), run);
                 pass(launch, pivots, n, first, run);
                 pass(launch, verdicts, 1, first, run);
+                if (is_held)
+                    launch.local(bytes).plain(pitch);
                 launch.start_groups(run.count);
             });
         });

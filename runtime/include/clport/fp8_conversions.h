@@ -1,4 +1,4 @@
-// Converts the two 8-bit formats, with integers alone, so every device and the host give the same bits.
+// Converts the two 8-bit formats, by NVIDIA's instructions where a device has them, and otherwise with integers alone.
 //
 //     E4M3    bias 7, no infinity, largest 448 at 0x7e
 //     E5M2    bias 15, the upper byte of a half, largest 57344 at 0x7b
@@ -14,10 +14,27 @@ namespace clport::fp8
 
 constexpr unsigned not_a_number = 0x7f;
 
+// Only the parser needs these, since the host never runs the device's branches.
+#if defined(__CLPORT_PARSE__) && defined(__CUDA_ARCH__)
+__device__ CLPORT_FROM("fp8.clh", "clport_has_fp8") bool has_instructions();
+__device__ CLPORT_FROM("fp8.clh",
+                       "(uchar)clport_float_to_fp8_pair(as_float($0), $1)") unsigned char native_narrowed(unsigned bits,
+                                                                                                          bool is_e4m3);
+__device__ CLPORT_FROM("fp8.clh",
+                       "(ushort)clport_fp8_pair_to_halves($0, $1)") unsigned short native_widened(unsigned char x,
+                                                                                                  bool is_e4m3);
+#define CLPORT_FP8_NATIVE(applies, result)                                                                             \
+    if (clport::fp8::has_instructions() && applies)                                                                    \
+    return result
+#else
+#define CLPORT_FP8_NATIVE(applies, result)
+#endif
+
 // Rounds the bits of a float to nearest, and ties to even.
 CLPORT_FP8 __nv_fp8_storage_t narrowed(unsigned bits, __nv_saturation_t saturation, __nv_fp8_interpretation_t format)
 {
     const bool is_e4m3 = format == __NV_E4M3;
+    CLPORT_FP8_NATIVE(saturation == __NV_SATFINITE, native_narrowed(bits, is_e4m3));
     const unsigned size = bits & 0x7fffffff, sign = bits >> 24 & 0x80, largest = is_e4m3 ? 0x7e : 0x7b;
     if (size > 0x7f800000)
         return not_a_number;
@@ -89,6 +106,7 @@ CLPORT_FP8_PAIR(__nv_cvt_bfloat16raw2_to_fp8x2, __nv_bfloat162_raw, __nv_cvt_bfl
 
 CLPORT_FP8 __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x, __nv_fp8_interpretation_t format)
 {
+    CLPORT_FP8_NATIVE(true, {clport::fp8::native_widened(x, format == __NV_E4M3)});
     const unsigned size = x & 0x7f, sign = (x & 0x80) << 8;
     unsigned bits = sign;
     if (size > (format == __NV_E4M3 ? 0x7eu : 0x7cu)) {
@@ -109,5 +127,7 @@ CLPORT_FP8 __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x, __nv_f
 {
     return {__nv_cvt_fp8_to_halfraw(x & 0xff, format).x, __nv_cvt_fp8_to_halfraw(x >> 8, format).x};
 }
+
+#undef CLPORT_FP8_NATIVE
 
 #endif
