@@ -3,6 +3,7 @@
 // the driver's cache.
 #include "special_builds.h"
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <sys/syscall.h>
@@ -19,6 +20,9 @@ namespace
 
 // The end of the process waits for the build that is under way.
 constexpr size_t MOST_INSTRUCTIONS = 20000;
+// Making a context slows the launches beside it. A build that an earlier process did not live to start waits this long,
+// or every run of a short program would pay for a context and gain nothing.
+constexpr std::chrono::seconds DELAY_OF_LATE_BUILDS{1};
 
 std::atomic<bool> is_stopping{false};
 
@@ -31,7 +35,7 @@ bool is_worthwhile(const Special &special)
     return kernel.code.size() <= MOST_INSTRUCTIONS && ptx::gains_from_constants(kernel, special.name, parameters);
 }
 
-// `workshop` gives the context to build in, or null.
+// `workshop` gives the context to build in, or null. It is told whether that came too late for an earlier process.
 template <class Workshop> void build_special(Special &special, Workshop workshop)
 {
     const Device &device = *special.device;
@@ -48,9 +52,11 @@ template <class Workshop> void build_special(Special &special, Workshop workshop
         return;
     std::string text = verdict == "alike" ? cached_binary(device, request) : "";
     if (text.empty()) {
-        const cl_context context = workshop();
-        if (!context || is_stopping)
+        const cl_context context = workshop(verdict == "late");
+        if (!context)
             return;
+        if (is_stopping)
+            return cache_store(key, "late");
         const ClProgram built = build(context, device, request).program;
         text = built ? binary_of(built) : "";
         const ClProgram reference =
@@ -97,20 +103,30 @@ public:
         if (getpid() != process_)
             return;
         std::unique_lock<std::mutex> guard(mutex_);
-        idle_.wait(guard, [&] { return waiting_.empty(); });
+        changed_.notify_all();
+        changed_.wait(guard, [&] { return waiting_.empty(); });
     }
 
 private:
+    bool stops_before(std::chrono::steady_clock::time_point time)
+    {
+        std::unique_lock<std::mutex> guard(mutex_);
+        return changed_.wait_until(guard, time, [] { return is_stopping.load(); });
+    }
+
     void serve()
     {
         std::unique_lock<std::mutex> guard(mutex_);
         std::map<cl_device_id, ClContext> workshops;
+        const auto start = std::chrono::steady_clock::now();
         for (; !waiting_.empty(); waiting_.pop_front()) {
             Special &special = *waiting_.front();
             guard.unlock();
             try {
                 if (!is_stopping && is_worthwhile(special))
-                    build_special(special, [&]() -> cl_context {
+                    build_special(special, [&](bool was_late) -> cl_context {
+                        if (was_late && stops_before(start + DELAY_OF_LATE_BUILDS))
+                            return nullptr;
                         const cl_device_id device = special.device->id;
                         if (!workshops[device])
                             workshops[device] =
@@ -123,12 +139,12 @@ private:
             guard.lock();
         }
         workshops.clear();
-        idle_.notify_all();
+        changed_.notify_all();
     }
 
     const pid_t process_ = getpid();
     std::mutex mutex_;
-    std::condition_variable idle_;
+    std::condition_variable changed_;
     std::deque<std::shared_ptr<Special>> waiting_;
 };
 
@@ -147,7 +163,7 @@ struct AwaitBuilds {
 
 void build_at_once(Special &special)
 {
-    build_special(special, [&] { return special.context; });
+    build_special(special, [&](bool) { return special.context; });
 }
 
 void build_in_background(std::shared_ptr<Special> special)
