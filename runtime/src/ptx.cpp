@@ -2,6 +2,8 @@
 #include "ptx.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -50,7 +52,42 @@ std::string place_in(std::string directive)
     return name == ABSENT ? directive : directive.erase(name, directive.find(',', name + 1) - name);
 }
 
+// The end of a plain load's opcode, such as ".v2.f32", and its bytes. They are 0 for any other instruction.
+std::pair<std::string, size_t> loaded_type(const std::string &opcode)
+{
+    for (const std::string start : {"ld.const", "ld.global.nc", "ld.global"}) {
+        if (opcode.rfind(start + ".", 0) != 0)
+            continue;
+        const std::string type = opcode.substr(start.size());
+        const bool is_vector = type[1] == 'v';
+        unsigned bits = 0;
+        int length = 0;
+        const char *scalar = type.c_str() + (is_vector ? 3 : 0);
+        if (std::sscanf(scalar, ".%*1[busf]%u%n", &bits, &length) == 1 && !scalar[length])
+            return {type, bits / 8 * (is_vector ? type[2] - '0' : 1)};
+    }
+    return {};
+}
+
 } // namespace
+
+std::optional<long> whole_number(const std::string &text)
+{
+    char *end;
+    const long value = std::strtol(text.c_str(), &end, 0);
+    return text.empty() || *end || std::labs(value) > 1 << 20 ? std::nullopt : std::optional(value);
+}
+
+std::optional<Load> load_by(const Instruction &it)
+{
+    const auto [type, bytes] = loaded_type(it.opcode);
+    if (!bytes || it.operands.size() != 2)
+        return {};
+    const std::string address = it.operands[1].substr(1, it.operands[1].size() - 2);
+    const size_t plus = address.find('+');
+    const auto offset = plus == ABSENT ? 0 : whole_number(address.substr(plus + 1));
+    return offset ? std::optional(Load{type, bytes, address.substr(0, plus), *offset}) : std::nullopt;
+}
 
 std::vector<std::string> registers_in(const std::string &operand)
 {

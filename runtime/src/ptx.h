@@ -3,6 +3,7 @@
 #define CLPORT_PTX_H
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,18 @@ struct Function {
     const Instruction *only_writer(const std::string &name) const;
 };
 
+// A plain load from constant or global memory.
+struct Load {
+    std::string type; // the end of its opcode, such as ".v2.f32"
+    size_t bytes;
+    std::string base;
+    long offset;
+};
+
 // ptx.cpp
+std::optional<Load> load_by(const Instruction &instruction);
+// Nothing for a number beyond 2^20.
+std::optional<long> whole_number(const std::string &text);
 std::vector<std::string> registers_in(const std::string &operand);
 // `head` is where its declaration starts.
 Function function_at(const std::string &text, size_t head);
@@ -47,7 +59,7 @@ bool takes_integer(const std::string &text, const std::string &kernel, size_t pa
 void hoist_shared_addresses(std::string &text);
 
 // ptx_aligned.cpp
-// Tells the assembler that these pointer parameters are multiples of 16.
+// Tells the assembler that these pointer parameters are multiples of 16, where that pays.
 void show_alignment(std::string &text, const std::string &kernel, const std::vector<size_t> &aligned);
 
 // ptx_gain.cpp

@@ -25,13 +25,6 @@ struct Pointee {
     long offset;
 };
 
-std::optional<long> whole_number(const std::string &text)
-{
-    char *end;
-    const long value = std::strtol(text.c_str(), &end, 0);
-    return text.empty() || *end || std::labs(value) > 1 << 20 ? std::nullopt : std::optional(value);
-}
-
 // Follows a register back to a parameter of the kernel, through additions of constants.
 std::optional<Pointee> pointee_of(const Function &function, const std::string &kernel, std::string name, long offset)
 {
@@ -52,44 +45,24 @@ std::optional<Pointee> pointee_of(const Function &function, const std::string &k
     return {};
 }
 
-// The end of a plain load's opcode, such as ".v2.f32", and its bytes. They are 0 for any other instruction.
-std::pair<std::string, size_t> loaded_type(const std::string &opcode)
-{
-    for (const std::string start : {"ld.const", "ld.global.nc", "ld.global"}) {
-        if (opcode.rfind(start + ".", 0) != 0)
-            continue;
-        const std::string type = opcode.substr(start.size());
-        const bool is_vector = type[1] == 'v';
-        unsigned bits = 0;
-        int length = 0;
-        const char *scalar = type.c_str() + (is_vector ? 3 : 0);
-        if (std::sscanf(scalar, ".%*1[busf]%u%n", &bits, &length) == 1 && !scalar[length])
-            return {type, bits / 8 * (is_vector ? type[2] - '0' : 1)};
-    }
-    return {};
-}
-
 } // namespace
 
 void carry_loads(std::string &text, const std::string &kernel, const std::vector<size_t> &known)
 {
-    struct Load {
+    struct Carried {
         const Instruction *instruction;
         std::string type;
         size_t position;
     };
     const Function function = kernel_in(text, kernel);
-    std::vector<Load> loads;
+    std::vector<Carried> loads;
     std::vector<std::pair<size_t, size_t>> pieces;
     for (const Instruction &instruction : function.code) {
-        const auto [type, bytes] = loaded_type(instruction.opcode);
-        if (!bytes || bytes > Piece::BYTES || instruction.operands.size() != 2)
+        const std::optional<Load> load = load_by(instruction);
+        if (!load || load->bytes > Piece::BYTES)
             continue;
-        const std::string address = instruction.operands[1].substr(1, instruction.operands[1].size() - 2);
-        const size_t plus = address.find('+');
-        const auto offset = plus == address.npos ? 0 : whole_number(address.substr(plus + 1));
-        const auto from = offset ? pointee_of(function, kernel, address.substr(0, plus), *offset) : std::nullopt;
-        if (!from || from->offset < 0 || from->offset % bytes ||
+        const auto from = pointee_of(function, kernel, load->base, load->offset);
+        if (!from || from->offset < 0 || from->offset % load->bytes ||
             !std::count(known.begin(), known.end(), from->parameter))
             continue;
         const std::pair<size_t, size_t> piece{from->parameter, from->offset / Piece::BYTES * Piece::BYTES};
@@ -98,7 +71,7 @@ void carry_loads(std::string &text, const std::string &kernel, const std::vector
             continue;
         if (index == pieces.size())
             pieces.push_back(piece);
-        loads.push_back({&instruction, type, index * Piece::BYTES + from->offset % Piece::BYTES});
+        loads.push_back({&instruction, load->type, index * Piece::BYTES + from->offset % Piece::BYTES});
     }
     if (loads.empty())
         return;

@@ -30,13 +30,18 @@ void fixed_loads_are_carried()
     EXPECT(pieces.size() == 2 && pieces[0].parameter == 0 && pieces[0].offset == 16 && pieces[1].offset == 64);
 }
 
-void aligned_pointers_lose_their_low_bits()
+void alignment_is_shown_for_short_runs()
 {
-    std::string text = clport_source;
-    show_alignment(text, "k", {0});
-    EXPECT_CONTAINS(text, "%rd1, [k_param_0];\n\tand.b64 %rd1, %rd1, -16;");
-    EXPECT_CONTAINS(text, "%rd3, [k_param_0];\n\tand.b64 %rd3, %rd3, -16;");
-    EXPECT(text.find("and.b64 %rd2") == text.npos);
+    const auto is_shown = [](int count, int stride, size_t parameter) {
+        std::string loads = "add.s64 %rd9, %rd3, %rd2;\nmov.u64 %rd10, %rd9;\n";
+        for (int i = 0; i < count; i++)
+            loads += "ld.global.f32 %f2, [%rd10+" + std::to_string(i * stride) + "];\n";
+        std::string text = with("ret;", loads + "ret;");
+        show_alignment(text, "k", {parameter});
+        return text.find("%rd2, [k_param_1];\n\tand.b64 %rd2, %rd2, -16;") != text.npos;
+    };
+    EXPECT(is_shown(4, 4, 1) && is_shown(32, 4, 1) && !is_shown(4, 4, 0));
+    EXPECT(!is_shown(3, 4, 1) && !is_shown(33, 4, 1) && !is_shown(4, 8, 1));
 }
 
 void only_a_blocks_own_addresses_move()
@@ -84,7 +89,7 @@ int main()
 {
     static_cast<void>(clport_source_name);
     fixed_loads_are_carried();
-    aligned_pointers_lose_their_low_bits();
+    alignment_is_shown_for_short_runs();
     only_a_blocks_own_addresses_move();
     constants_gain_where_they_decide();
     other_rounding_is_seen();

@@ -1,5 +1,6 @@
-// Times three things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, raising one base to many powers, and summing constant memory.
+// Times four things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, raising one base to many powers, `tanh` of small and large values in one warp, and summing constant
+// memory.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -11,7 +12,7 @@
 #include <cstdlib>
 #include <vector>
 
-const int LAUNCHES = 1000, ROUNDS = 21, POWERS = 512, THREADS = 256, TABLE = 1024;
+const int LAUNCHES = 1000, ROUNDS = 21, TERMS = 512, THREADS = 256, TABLE = 1024;
 
 __constant__ int table[TABLE];
 
@@ -22,6 +23,14 @@ __global__ void powers(float *out, int count)
     float sum = 0;
     for (int i = 0; i < count; i++)
         sum += powf(0.5f + threadIdx.x * 1e-3f, i);
+    out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
+__global__ void tangents(float *out, int count)
+{
+    float sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += tanhf(threadIdx.x % 2 + i * 1e-3f);
     out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
 }
 
@@ -43,6 +52,14 @@ __kernel void powers(__global float *out, int count)
     float sum = 0;
     for (int i = 0; i < count; i++)
         sum += pow(0.5f + (uint)get_local_id(0) * 1e-3f, (float)i);
+    out[get_global_id(0)] = sum;
+}
+
+__kernel void tangents(__global float *out, int count)
+{
+    float sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += tanh((uint)get_local_id(0) % 2 + i * 1e-3f);
     out[get_global_id(0)] = sum;
 }
 
@@ -132,12 +149,16 @@ int main(int argc, char **argv)
     };
     compare("launch", LAUNCHES, launch_in_opencl, [&] { nothing<<<1, THREADS>>>(++count); });
 
-    const cl_kernel power = kernel_with("powers", results, POWERS);
-    compare("powers", 1, [&] { enqueue(power, global); }, [&] { powers<<<blocks, THREADS>>>(out, POWERS); });
-    float first[2] = {};
-    cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
-    clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
-    require(first[0] > 1 && std::abs(first[0] - first[1]) < 1e-4, "comparing the results");
+    const auto compare_sums = [&](const char *label, void (*in_cuda)(float *, int)) {
+        const cl_kernel kernel = kernel_with(label, results, TERMS);
+        compare(label, 1, [&] { enqueue(kernel, global); }, [&] { in_cuda<<<blocks, THREADS>>>(out, TERMS); });
+        float first[2] = {};
+        cudaMemcpy(first, out, sizeof(float), cudaMemcpyDeviceToHost);
+        clEnqueueReadBuffer(queue, results, CL_TRUE, 0, sizeof(float), first + 1, 0, nullptr, nullptr);
+        require(first[0] > 1 && std::abs(first[1] / first[0] - 1) < 1e-4, "comparing the results");
+    };
+    compare_sums("powers", powers);
+    compare_sums("tangents", tangents);
 
     // The table holds zeros, on which no time depends.
     std::vector<int> zeros(TABLE);

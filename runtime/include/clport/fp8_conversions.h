@@ -17,12 +17,8 @@ constexpr unsigned not_a_number = 0x7f;
 // Only the parser needs these, since the host never runs the device's branches.
 #if defined(__CLPORT_PARSE__) && defined(__CUDA_ARCH__)
 __device__ CLPORT_FROM("fp8.clh", "clport_has_fp8") bool has_instructions();
-__device__ CLPORT_FROM("fp8.clh",
-                       "(uchar)clport_float_to_fp8_pair(as_float($0), $1)") unsigned char native_narrowed(unsigned bits,
-                                                                                                          bool is_e4m3);
-__device__ CLPORT_FROM("fp8.clh",
-                       "(ushort)clport_fp8_pair_to_halves($0, $1)") unsigned short native_widened(unsigned char x,
-                                                                                                  bool is_e4m3);
+__device__ CLPORT_FROM("fp8.clh", "clport_floats_to_fp8") unsigned short native_narrowed(float, float, bool is_e4m3);
+__device__ CLPORT_FROM("fp8.clh", "clport_fp8_to_halves") unsigned native_widened(unsigned short, bool is_e4m3);
 #define CLPORT_FP8_NATIVE(applies, result)                                                                             \
     if (clport::fp8::has_instructions() && applies)                                                                    \
     return result
@@ -34,7 +30,7 @@ __device__ CLPORT_FROM("fp8.clh",
 CLPORT_FP8 __nv_fp8_storage_t narrowed(unsigned bits, __nv_saturation_t saturation, __nv_fp8_interpretation_t format)
 {
     const bool is_e4m3 = format == __NV_E4M3;
-    CLPORT_FP8_NATIVE(saturation == __NV_SATFINITE, native_narrowed(bits, is_e4m3));
+    CLPORT_FP8_NATIVE(saturation == __NV_SATFINITE, native_narrowed(__uint_as_float(bits), 0, is_e4m3));
     const unsigned size = bits & 0x7fffffff, sign = bits >> 24 & 0x80, largest = is_e4m3 ? 0x7e : 0x7b;
     if (size > 0x7f800000)
         return not_a_number;
@@ -93,12 +89,19 @@ CLPORT_FP8 __nv_fp8_storage_t __nv_cvt_bfloat16raw_to_fp8(__nv_bfloat16_raw x, _
     return clport::fp8::narrowed(unsigned(x.x) << 16, saturation, format);
 }
 
+CLPORT_FP8 __nv_fp8x2_storage_t __nv_cvt_float2_to_fp8x2(float2 x, __nv_saturation_t saturation,
+                                                         __nv_fp8_interpretation_t format)
+{
+    CLPORT_FP8_NATIVE(saturation == __NV_SATFINITE, clport::fp8::native_narrowed(x.x, x.y, format == __NV_E4M3));
+    return clport::fp8::pair(__nv_cvt_float_to_fp8(x.x, saturation, format),
+                             __nv_cvt_float_to_fp8(x.y, saturation, format));
+}
+
 #define CLPORT_FP8_PAIR(name, Pair, one, One)                                                                          \
     CLPORT_FP8 __nv_fp8x2_storage_t name(Pair x, __nv_saturation_t saturation, __nv_fp8_interpretation_t format)       \
     {                                                                                                                  \
         return clport::fp8::pair(one(One{x.x}, saturation, format), one(One{x.y}, saturation, format));                \
     }
-CLPORT_FP8_PAIR(__nv_cvt_float2_to_fp8x2, float2, __nv_cvt_float_to_fp8, float)
 CLPORT_FP8_PAIR(__nv_cvt_double2_to_fp8x2, double2, __nv_cvt_double_to_fp8, double)
 CLPORT_FP8_PAIR(__nv_cvt_halfraw2_to_fp8x2, __half2_raw, __nv_cvt_halfraw_to_fp8, __half_raw)
 CLPORT_FP8_PAIR(__nv_cvt_bfloat16raw2_to_fp8x2, __nv_bfloat162_raw, __nv_cvt_bfloat16raw_to_fp8, __nv_bfloat16_raw)
@@ -106,7 +109,7 @@ CLPORT_FP8_PAIR(__nv_cvt_bfloat16raw2_to_fp8x2, __nv_bfloat162_raw, __nv_cvt_bfl
 
 CLPORT_FP8 __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x, __nv_fp8_interpretation_t format)
 {
-    CLPORT_FP8_NATIVE(true, {clport::fp8::native_widened(x, format == __NV_E4M3)});
+    CLPORT_FP8_NATIVE(true, {static_cast<unsigned short>(clport::fp8::native_widened(x, format == __NV_E4M3))});
     const unsigned size = x & 0x7f, sign = (x & 0x80) << 8;
     unsigned bits = sign;
     if (size > (format == __NV_E4M3 ? 0x7eu : 0x7cu)) {

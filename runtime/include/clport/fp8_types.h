@@ -45,15 +45,14 @@ struct CLPORT_FP8_TWO {
     __nv_fp8x2_storage_t __x;
 
     CLPORT_FP8_TWO() = default;
-#define CLPORT_FROM(T)                                                                                                 \
-    CLPORT_FP8 explicit CLPORT_FP8_TWO(T x) : __x(clport::fp8::pair(CLPORT_FP8_ONE(x.x).__x, CLPORT_FP8_ONE(x.y).__x)) \
-    {                                                                                                                  \
+    CLPORT_FP8 explicit CLPORT_FP8_TWO(float2 x) : __x(__nv_cvt_float2_to_fp8x2(x, __NV_SATFINITE, CLPORT_FP8_FORMAT))
+    {
     }
-    CLPORT_FROM(float2)
-    CLPORT_FROM(double2)
-    CLPORT_FROM(__half2)
-    CLPORT_FROM(__nv_bfloat162)
-#undef CLPORT_FROM
+    CLPORT_FP8 explicit CLPORT_FP8_TWO(double2 x) : __x(__nv_cvt_double2_to_fp8x2(x, __NV_SATFINITE, CLPORT_FP8_FORMAT))
+    {
+    }
+    CLPORT_FP8 explicit CLPORT_FP8_TWO(__half2 x) : CLPORT_FP8_TWO(__half22float2(x)) {}
+    CLPORT_FP8 explicit CLPORT_FP8_TWO(__nv_bfloat162 x) : CLPORT_FP8_TWO(__bfloat1622float2(x)) {}
 
     CLPORT_FP8 explicit operator __half2() const { return widened(); }
     CLPORT_FP8 explicit operator float2() const { return __half22float2(widened()); }
