@@ -1,6 +1,6 @@
-// Times four things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, raising one base to many powers, `tanh` of small and large values in one warp, and summing constant
-// memory.
+// Times five things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
+// empty kernel, the same with six buffers, raising one base to many powers, `tanh` of small and large values in one
+// warp, and summing constant memory.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -17,6 +17,7 @@ const int LAUNCHES = 1000, ROUNDS = 21, TERMS = 512, THREADS = 256, TABLE = 1024
 __constant__ int table[TABLE];
 
 __global__ void nothing(int) {}
+__global__ void buffers(float *, float *, float *, float *, float *, float *) {}
 
 __global__ void powers(float *out, int count)
 {
@@ -46,6 +47,9 @@ __global__ void columns(int *out)
 
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
+
+typedef __global float *Buffer;
+__kernel void buffers(Buffer a, Buffer b, Buffer c, Buffer d, Buffer e, Buffer f) {}
 
 __kernel void powers(__global float *out, int count)
 {
@@ -148,6 +152,11 @@ int main(int argc, char **argv)
         enqueue(empty, local);
     };
     compare("launch", LAUNCHES, launch_in_opencl, [&] { nothing<<<1, THREADS>>>(++count); });
+
+    const cl_kernel six = kernel_with("buffers", results, results, results, results, results, results);
+    compare(
+        "buffers", LAUNCHES, [&] { enqueue(six, local); },
+        [&] { buffers<<<1, THREADS>>>(out, out, out, out, out, out); });
 
     const auto compare_sums = [&](const char *label, void (*in_cuda)(float *, int)) {
         const cl_kernel kernel = kernel_with(label, results, TERMS);
