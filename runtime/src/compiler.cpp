@@ -13,7 +13,6 @@
 
 #include "c_random.h"
 #include "cache.h"
-#include "ptx.h"
 
 namespace clport::runtime
 {
@@ -180,10 +179,22 @@ std::string cached_binary(const Device &device, const Build &wanted)
     return binaries_folder() ? "" : cache_load(cache_key(device, wanted));
 }
 
+Built load(cl_context context, const Device &device, std::string binary, const Build &wanted)
+{
+    if (!wanted.integer_pointers)
+        return build_from_binary(context, device, binary, wanted.options);
+    std::string packed = binary;
+    std::map<std::string, ptx::Packing> packings = ptx::pack_parameters(packed, wanted.parameter_sizes);
+    Built built = build_from_binary(context, device, packed, wanted.options);
+    built.ptx = std::move(binary);
+    built.packings = std::move(packings);
+    return built;
+}
+
 Built build(cl_context context, const Device &device, const Build &wanted)
 {
     if (const std::string cached = cached_binary(device, wanted); !cached.empty()) {
-        Built built = build_from_binary(context, device, cached, wanted.options);
+        Built built = load(context, device, cached, wanted);
         if (built.program)
             return built;
     }
@@ -200,7 +211,7 @@ Built build(cl_context context, const Device &device, const Build &wanted)
             binary = binary_of(built.program);
         }
         binary = edited_ptx(std::move(binary), wanted);
-        built = build_from_binary(context, device, binary, wanted.options);
+        built = load(context, device, binary, wanted);
     }
     if (built.program && !binary.empty() && !binaries_folder())
         cache_store(cache_key(device, wanted), binary);

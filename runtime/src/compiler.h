@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "device.h"
+#include "ptx.h"
 
 namespace clport::runtime
 {
@@ -20,11 +21,16 @@ struct Build {
     std::map<std::string, std::vector<size_t>> known_parameters{};
     // For each kernel, the parameters that point at the start of an allocation. Likewise.
     std::map<std::string, std::vector<size_t>> aligned_parameters{};
+    // For each kernel whose parameters may be packed, their sizes. Likewise.
+    std::map<std::string, std::vector<size_t>> parameter_sizes{};
 };
 
 struct Built {
     ClProgram program; // null if the build failed
     std::string log;
+    // With integer_pointers: the PTX before its parameters were packed, and where they went.
+    std::string ptx{};
+    std::map<std::string, ptx::Packing> packings{};
 };
 
 Built build(cl_context context, const Device &device, const Build &wanted);
@@ -33,6 +39,8 @@ Built build(cl_context context, const Device &device, const Build &wanted);
 std::string edited_ptx(std::string text, const Build &wanted);
 // What an earlier build() has left in the cache, if anything.
 std::string cached_binary(const Device &device, const Build &wanted);
+// Makes a program of that.
+Built load(cl_context context, const Device &device, std::string binary, const Build &wanted);
 Built build_from_binary(cl_context context, const Device &device, const std::string &binary,
                         const std::string &options);
 

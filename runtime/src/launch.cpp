@@ -1,5 +1,6 @@
 // Launches a kernel: works out each argument, and sets those that differ from the kernel's last launch.
 #include <cstring>
+#include <utility>
 
 #include "profile.h"
 #include "program.h"
@@ -259,6 +260,8 @@ private:
             entry.memory_generation = context_.memory.generation();
         }
 
+        entry.packed.resize(entry.packing.bytes);
+
         size_t next_offset = count;
         for (size_t i = 0; i < count; i++) {
             const Parameter &parameter = kernel_.parameters[i];
@@ -285,6 +288,8 @@ private:
             next_offset = textures_->pass_images(entry.kernel, next_offset);
         if (!entry.carried.empty())
             carry(entry, next_offset);
+        if (entry.packing.bytes && std::exchange(entry.is_packed_stale, false))
+            check(clSetKernelArg(entry.kernel, 0, entry.packing.bytes, entry.packed.data()), "clSetKernelArg");
     }
 
     void carry(Entry &entry, size_t index)
@@ -306,10 +311,18 @@ private:
 
     void set(Entry &entry, size_t index, const void *value, size_t bytes, As as = As::Bytes)
     {
+        const ptx::Packing::Slot *packed = entry.packing.bytes ? &entry.packing.slots[index] : nullptr;
+        if (packed && packed->bytes) {
+            require(bytes == packed->bytes);
+            char *place = &entry.packed[packed->offset];
+            entry.is_packed_stale |= std::memcmp(place, value, bytes) != 0;
+            std::memcpy(place, value, bytes);
+            return;
+        }
         std::string &last = entry.arguments[index];
         if (last.size() == bytes && std::memcmp(last.data(), value, bytes) == 0)
             return;
-        const auto slot = static_cast<cl_uint>(index);
+        const auto slot = static_cast<cl_uint>(packed ? packed->index : index);
         cl_int status;
         if (as == As::Svm)
             status = clSetKernelArgSVMPointer(entry.kernel, slot, pointer_to(*static_cast<const Address *>(value)));

@@ -152,6 +152,23 @@ std::map<std::string, std::vector<size_t>> aligned_parameters(const Program &pro
     return aligned;
 }
 
+// Kernels with textures are left out, since they get further parameters for images.
+std::map<std::string, std::vector<size_t>> parameter_sizes(const Program &program)
+{
+    std::map<std::string, std::vector<size_t>> sizes;
+    for (const Kernel *kernel : program.kernels) {
+        if (kernel->provide_textures || sizes.count(kernel->name))
+            continue;
+        for (const Parameter &it : kernel->parameters) {
+            const bool has_space = it.kind == CLPORT_PARAMETER_CONSTANT || it.kind == CLPORT_PARAMETER_SHARED;
+            sizes[kernel->name].push_back(it.kind == CLPORT_PARAMETER_VALUE ? it.bytes
+                                          : has_space                       ? 0
+                                                                            : sizeof(Address));
+        }
+    }
+    return sizes;
+}
+
 Build request_for(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
@@ -162,6 +179,7 @@ Build request_for(Context &context, const Kernel &wanted)
     if (is_raw) {
         request.known_parameters = known_parameters(program);
         request.aligned_parameters = aligned_parameters(program);
+        request.parameter_sizes = parameter_sizes(program);
     }
     for (const Kernel *kernel : program.kernels)
         if (std::string bounds = bounds_of(context.device, *kernel); !bounds.empty())
@@ -193,8 +211,9 @@ void build_program(Context &context, const Kernel &wanted)
     Built built = is_costly ? build_from_source(cl, context.device, request.source, request.options)
                             : build(cl, context.device, request);
     program.build_failed = !built.program;
+    program.ptx = request.integer_pointers ? std::make_shared<std::string>(std::move(built.ptx)) : nullptr;
+    program.packings = std::move(built.packings);
     program.built = require_built(context, program, std::move(built));
-    program.ptx = request.integer_pointers ? std::make_shared<std::string>(binary_of(program.built)) : nullptr;
     program.request = std::make_shared<Build>(std::move(request));
     program.stack_bytes = context.settings.stack_bytes;
 }
@@ -205,6 +224,8 @@ void create_direct(Kernel &kernel)
     kernel.direct.kernel = create_kernel(program.built, kernel.name);
     if (program.ptx)
         kernel.direct.carried = ptx::carried_by(*program.ptx, kernel.name);
+    if (const auto found = program.packings.find(kernel.name); found != program.packings.end())
+        kernel.direct.packing = found->second;
 }
 
 // On NVIDIA's driver this takes as long as ten launches, for each kernel.
@@ -310,6 +331,8 @@ Entry &direct_entry(Context &context, Kernel &kernel)
         refuse_stale(kernel, "the OpenCL source has no kernel of that name");
     cl_uint count = 0;
     check(clGetKernelInfo(kernel.direct.kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
+    if (kernel.direct.packing.bytes)
+        count = kernel.direct.packing.slots.size();
     if (program.ptx)
         count -= !kernel.direct.carried.empty() +
                  (kernel.provide_textures ? image_parameters(*program.ptx, kernel.name) : 0);

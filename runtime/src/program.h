@@ -44,8 +44,11 @@ struct Entry {
     std::vector<std::string> arguments;
     unsigned long memory_generation = 0;
     std::vector<ptx::Piece> carried; // in one more parameter, at the end
-    bool is_checked = false;         // against the host code's description, for a direct one
-    bool is_refused = false;         // by the driver, for a specialised one
+    ptx::Packing packing;
+    std::string packed; // the first argument, if there is a packing
+    bool is_packed_stale = true;
+    bool is_checked = false; // against the host code's description, for a direct one
+    bool is_refused = false; // by the driver, for a specialised one
 };
 
 struct Specials;
@@ -108,6 +111,7 @@ struct clport_program {
     clport::runtime::ClProgram built{}, described{};
     std::shared_ptr<const clport::runtime::Build> request{}; // that gave `built`
     std::shared_ptr<const std::string> ptx{};                // its text, with raw addresses
+    std::map<std::string, clport::runtime::ptx::Packing> packings{};
     bool build_failed = false;
     bool has_wide_grids = false;
     size_t stack_bytes = 0;                          // that it was built for

@@ -77,6 +77,20 @@ void carry_loads(std::string &text, const std::string &kernel, const std::vector
 // What that parameter must hold. Empty if the kernel has none.
 std::vector<Piece> carried_by(const std::string &text, const std::string &kernel);
 
+// ptx_packed.cpp
+struct Packing {
+    // Where a parameter has gone: into the first one, or with no `bytes` to another index.
+    struct Slot {
+        size_t index, offset, bytes;
+    };
+    std::vector<Slot> slots;
+    size_t bytes = 0; // of the first
+};
+// Joins the parameters of those kernels that have the `sizes` given, where 0 is for one in constant or local memory.
+// The other functions here do not understand the result.
+std::map<std::string, Packing> pack_parameters(std::string &text,
+                                               const std::map<std::string, std::vector<size_t>> &sizes);
+
 // ptx_rounding.cpp
 // Whether a specialised kernel is sure to round as the `general` one does. `reference` is built like `special` but
 // without its constants, and those two have line information.

@@ -57,10 +57,10 @@ template <class Workshop> void build_special(Special &special, Workshop workshop
             return;
         if (is_stopping)
             return cache_store(key, "late");
-        const ClProgram built = build(context, device, request).program;
-        text = built ? binary_of(built) : "";
+        Built built = build(context, device, request);
+        text = std::move(built.ptx);
         const ClProgram reference =
-            built ? compile_source(context, device, source_with({}), request.options).program : ClProgram();
+            built.program ? compile_source(context, device, source_with({}), request.options).program : ClProgram();
         const bool is_alike =
             reference &&
             ptx::rounds_alike(*special.general_ptx, edited_ptx(binary_of(reference), request), text, special.name);
@@ -68,8 +68,9 @@ template <class Workshop> void build_special(Special &special, Workshop workshop
         if (!is_alike)
             return;
     }
-    if (const ClProgram program = build_from_binary(special.context, device, text, request.options).program) {
-        special.entry.kernel = create_kernel(program, special.name.c_str());
+    if (Built built = load(special.context, device, text, request); built.program) {
+        special.entry.kernel = create_kernel(built.program, special.name.c_str());
+        special.entry.packing = built.packings[special.name];
         special.entry.carried = ptx::carried_by(text, special.name);
         special.is_ready = special.entry.kernel != nullptr;
     }

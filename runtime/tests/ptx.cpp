@@ -44,6 +44,27 @@ void alignment_is_shown_for_short_runs()
     EXPECT(!is_shown(3, 4, 1) && !is_shown(33, 4, 1) && !is_shown(4, 8, 1));
 }
 
+void plain_parameters_are_packed()
+{
+    std::string text =
+        with("ret;", "ld.param.u8 t, [k_param_1+3];\nmov.u64 %rd9, k_param_3;\nmov.u64 %rd9, kk_param_3;\nret;");
+    carry_loads(text, "k", {0});
+    const std::string before = text;
+    for (const std::vector<size_t> &others :
+         {std::vector<size_t>{0, 8, 4}, {0, 8, 8, 4}, {8, 8, 4, 4}, {0, 8, 4, 4, 32}})
+        EXPECT(pack_parameters(text, {{"k", others}}).empty() && text == before);
+
+    const Packing packing = pack_parameters(text, {{"k", {0, 8, 4, 4}}})["k"];
+    EXPECT_CONTAINS(text, "k(\n\t.param .align 16 .b8 k_packed[48],\n\t.param .u64 .ptr .const .align 4 k_param_0\n)");
+    for (const char *use : {"%rd1, [k_param_0]", "%r1, [k_packed+8]", "[k_packed+0+3]", "%rd9, k_packed+12;",
+                            "%rd9, kk_param_3;", "%f1, [k_packed+16+4]"})
+        EXPECT_CONTAINS(text, use);
+    std::string slots;
+    for (const auto &[index, offset, bytes] : packing.slots)
+        slots += std::to_string(index) + ":" + std::to_string(offset) + "+" + std::to_string(bytes) + " ";
+    EXPECT(packing.bytes == 48 && slots == "1:0+0 0:0+8 0:8+4 0:12+4 0:16+32 ");
+}
+
 void only_a_blocks_own_addresses_move()
 {
     std::string text = clport_source;
@@ -90,6 +111,7 @@ int main()
     static_cast<void>(clport_source_name);
     fixed_loads_are_carried();
     alignment_is_shown_for_short_runs();
+    plain_parameters_are_packed();
     only_a_blocks_own_addresses_move();
     constants_gain_where_they_decide();
     other_rounding_is_seen();

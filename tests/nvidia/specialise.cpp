@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "../../runtime/src/ptx.h"
+#include "../../runtime/src/compiler.h"
 #include "../../runtime/src/special_source.h"
 
 using namespace clport::runtime;
@@ -60,12 +60,13 @@ int main()
         const std::string reference = compiled(special_source(SOURCE, name, 3, {}), "-nv-line-info");
         std::string special =
             compiled(special_source(SOURCE, name, 3, Constants{{256, 1, 1}, {{2, 4, 2}}}), "-nv-line-info");
-        ptx::hoist_shared_addresses(special);
-        ptx::carry_loads(special, name, {1});
-        std::ofstream(name + ".ptx") << special;
-        std::printf("%s: %s, %s, carries %zu\n", name.c_str(),
+        special = edited_ptx(special, {"", "", true, {}, {{name, {1}}}});
+        std::string packed = special;
+        const size_t bytes = ptx::pack_parameters(packed, {{name, {8, 0, 4}}})[name].bytes;
+        std::ofstream(name + ".ptx") << packed;
+        std::printf("%s: %s, %s, carries %zu, packs %zu\n", name.c_str(),
                     ptx::gains_from_constants(ptx::kernel_in(general, name), name, {2}) ? "tried" : "not tried",
                     ptx::rounds_alike(general, reference, special, name) ? "alike" : "differs",
-                    ptx::carried_by(special, name).size());
+                    ptx::carried_by(special, name).size(), bytes);
     }
 }

@@ -157,13 +157,14 @@ fn specialised_kernels_round_alike_or_are_dropped() {
     let project = Project::with(&[]);
     build_nvidias_compiler(&project);
     let mut build = project.command(GCC, "-std=c++17 -Wall -Wextra -Werror -o specialise");
+    build.arg("-I").arg(support::checkout().join("runtime/include"));
     build.arg(support::checkout().join("tests/nvidia/specialise.cpp")).arg(support::RUNTIME_LIBRARY);
     finish(build.args(["-lOpenCL", "-ldl", "-pthread"])).succeeds();
     let verdicts = finish(project.command("./specialise", "").env("LD_LIBRARY_PATH", support::installed("nvidia")));
     assert_eq!(
         verdicts.succeeds().stdout,
-        "copy: not tried, alike, carries 1\nreduce: tried, alike, carries 1\n\
-         scale: tried, differs, carries 1\nchoose: tried, differs, carries 1\n"
+        "copy: not tried, alike, carries 1, packs 32\nreduce: tried, alike, carries 1, packs 32\n\
+         scale: tried, differs, carries 1, packs 32\nchoose: tried, differs, carries 1, packs 32\n"
     );
     finish(&mut project.command(support::installed("cuda/bin/ptxas"), "-arch=sm_90 reduce.ptx")).succeeds();
 }
