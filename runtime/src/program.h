@@ -132,6 +132,13 @@ std::vector<Program *> programs_with_kernels();
 // The __CUDA_ARCH__ that the device must appear to have.
 int translated_architecture();
 
+// requests.cpp
+// `wanted` is the kernel to blame if the device lacks something.
+Build request_for(Context &context, const Kernel &wanted);
+// The directives of PTX that limit its registers.
+std::string bounds_of(const Device &device, const Kernel &kernel);
+[[noreturn]] void refuse(const Context &context, const Kernel &kernel, const char *lack);
+
 // loader.cpp
 // Puts the program's variables on the device, unless they are there.
 void load_variables(Context &context, Program &program);
