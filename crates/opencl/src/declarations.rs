@@ -22,6 +22,8 @@ struct Declarator {
     type_start: usize,
     type_end: usize,
     star: Option<usize>,
+    /// What comes after the star and its qualifiers.
+    star_end: usize,
     /// What comes after the declarator and its initialiser.
     end: usize,
     is_alone: bool,
@@ -37,6 +39,18 @@ impl Tokens<'_> {
 
     fn is_qualifier(&self, at: usize) -> bool {
         QUALIFIERS.contains(&self.word(at).as_str())
+    }
+
+    /// Skips the qualifiers of a star. Any other word before the name is a macro for one.
+    fn after_star(&self, star: usize, place: &Place) -> usize {
+        let is_word = |at: &usize| self.word(*at).starts_with(|it: char| it.is_alphabetic() || it == '_');
+        let words = star + 1..star + 1 + (star + 1..).take_while(is_word).count();
+        let name = match place.kind {
+            PlaceKind::Result => None,
+            _ if place.name.is_empty() && [",", ")"].contains(&self.word(words.end).as_str()) => Some(words.end),
+            _ => words.clone().find(|at| self.word(*at) == place.name),
+        };
+        name.or_else(|| words.clone().find(|at| !self.is_qualifier(*at))).unwrap_or(words.end)
     }
 
     fn bytes(&self, first: usize, end: usize) -> Text {
@@ -64,9 +78,19 @@ fn declarator(program: &Program, place: &Place) -> Option<Declarator> {
     let is_odd = |at: usize| STORAGE.contains(&tokens.word(at).as_str()) || tokens.word(at) == "{";
     let is_alone = matches!(place.kind, PlaceKind::Parameter | PlaceKind::KernelParameter | PlaceKind::Result);
     let star = spelling.star.map(|it| at(it.start));
+    let star_end = star.map_or(type_end, |star| tokens.after_star(star, place));
     let has_stray_qualifier = (start..type_start).any(|at| tokens.is_qualifier(at));
     (base.file == whole.file && start <= type_start && !has_stray_qualifier && !(type_start..type_end).any(is_odd))
-        .then(|| Declarator { file: whole.file, start, type_start, type_end, star, end: at(whole.end), is_alone })
+        .then(|| Declarator {
+            file: whole.file,
+            start,
+            type_start,
+            type_end,
+            star,
+            star_end,
+            end: at(whole.end),
+            is_alone,
+        })
 }
 
 /// What a pointer points to, in the words of its declaration.
@@ -120,7 +144,7 @@ fn edits(
         return (is_first && !has_next)
             .then(|| vec![(tokens.bytes(it.type_start, it.type_end), format!("{constant}{ty}"))]);
     };
-    let after = (star + 1..).find(|at| !tokens.is_qualifier(*at))?;
+    let after = it.star_end;
     let constant = if (star..after).any(|at| tokens.word(at) == "const") { "const " } else { "" };
     let rest = tokens.bytes(after, after + 1);
     let space = if matches!(tokens.word(after).as_str(), "," | ")") { "" } else { " " };
