@@ -103,7 +103,8 @@ fn try_mutant(text: &str, flags: &str) -> Result<bool, String> {
     match run.status {
         Some(0) if project.path("port/app.cl").exists() => {
             let line = "-fsyntax-only -w -cl-std=CL2.0 -DCLPORT_CPU -DCLPORT_STACK_BYTES=1024 port/app.cl -I";
-            let macros = flags.split(' ').filter(|it| it.starts_with("-D"));
+            let joined = flags.replace("-D ", "-D");
+            let macros = joined.split(' ').filter(|it| it.starts_with("-D"));
             let check = finish(project.command(CLANG, line).arg(checkout().join("runtime/opencl")).args(macros));
             if check.status == Some(0) { Ok(true) } else { Err(check.stderr) }
         }
