@@ -12,8 +12,7 @@ namespace
 void check_configuration(const Device &device, const Kernel &kernel, const Configuration &configuration)
 {
     const auto [grid, block, shared_bytes] = configuration;
-    require(grid.x >= 1 && grid.x <= INT_MAX && grid.y >= 1 && grid.y <= 65535 && grid.z >= 1 && grid.z <= 65535,
-            cudaErrorInvalidConfiguration);
+    require(is_legal_grid(grid), cudaErrorInvalidConfiguration);
     const size_t threads = size_t{block.x} * block.y * block.z;
     require(block.x <= 1024 && block.y <= 1024 && block.z <= 64 && threads >= 1 && threads <= 1024,
             cudaErrorInvalidConfiguration);
@@ -84,16 +83,17 @@ bool lends_thread(Context &context, const Kernel &kernel, Stream &stream)
     return is_needed;
 }
 
-void enqueue_launch(Context &context, Stream &stream, const KernelCall &call)
+Entry &enqueue_launch(Context &context, Stream &stream, const KernelCall &call)
 {
     Kernel &kernel = prepare(context, call);
     Streams &streams = context.streams;
     // Such launches run one after another: each may need the whole device, and they share the grid barrier's count.
     if (call.cooperative && streams.last_cooperative_launch)
         streams.wait_for(stream, streams.last_cooperative_launch);
-    launch(context, kernel, {call.grid, call.block, call.shared_bytes}, stream, call.arguments);
+    Entry &entry = launch(context, kernel, {call.grid, call.block, call.shared_bytes}, stream, call.arguments);
     if (!lends_thread(context, kernel, stream) && call.cooperative)
         streams.last_cooperative_launch = streams.mark(stream);
+    return entry;
 }
 
 } // namespace
@@ -129,12 +129,15 @@ void perform(Context &context, Stream &stream, const KernelCall &call)
 
 cudaError_t launch_in(cudaStream_t handle, const KernelCall &call)
 {
-    return with_context([&](Context &context) {
+    const SameEpoch same;
+    return repeat_launch(handle, call) ? cudaSuccess : with_context([&](Context &context) {
         Stream &stream = context.streams.find(handle);
         if (Capture *capture = stream.recorder())
             capture->add(context, stream, call);
-        else
+        else if (is_watching())
             perform(context, stream, call);
+        else
+            remember_launch(context, stream, handle, call, enqueue_launch(context, stream, call));
     });
 }
 

@@ -22,7 +22,7 @@ struct Build {
     // For each kernel, the parameters that point at the start of an allocation. Likewise.
     std::map<std::string, std::vector<size_t>> aligned_parameters{};
     // For each kernel whose parameters may be packed, their sizes. Likewise.
-    std::map<std::string, std::vector<size_t>> parameter_sizes{};
+    std::map<std::string, ptx::Sizes> parameter_sizes{};
 };
 
 struct Built {

@@ -136,6 +136,7 @@ using namespace clport::runtime;
 
 cudaError_t cudaDeviceSynchronize()
 {
+    const SameEpoch same;
     return with_context([](Context &context) { synchronize_device(context); });
 }
 

@@ -28,7 +28,7 @@ public:
     {
     }
 
-    void run(const Configuration &configuration)
+    Entry &run(const Configuration &configuration)
     {
         if (kernel_.provide_textures) {
             resolve_variables(kernel_);
@@ -36,11 +36,10 @@ public:
             expect_textures(*kernel_.program, *textures_);
         }
         expect_width(context_.device, *kernel_.program, size_t(configuration.grid.x) * configuration.block.x);
-        direct_entry(context_, kernel_);
+        const Entry &direct = direct_entry(context_, kernel_);
         provide_buffers();
         const cl_command_queue queue = context_.streams.submit(stream_);
-        if (spilled_bytes_)
-            write_spills();
+        write_spills_for(direct);
         if (textures_) {
             context_.memory.lend_all(queue);
             textures_->before(queue);
@@ -66,6 +65,7 @@ public:
             stream_.last_heap_use = stream_.submitted;
         if (textures_)
             textures_->after();
+        return *entry_;
     }
 
 private:
@@ -85,7 +85,8 @@ private:
             return enqueue(adapter_entry(context_, kernel_, shared_is_static ? shared_bytes : 0), configuration, true,
                            shared_is_static ? 0 : shared_bytes);
         // A specialised kernel may need more registers than the block leaves it.
-        if (Entry *special = special_entry(context_, kernel_, configuration, arguments_)) {
+        if (Entry *special =
+                special_entry(context_, kernel_, configuration.block, arguments_, configuration.threads())) {
             if (enqueue(*special, configuration, false, shared_bytes) == CL_SUCCESS)
                 return CL_SUCCESS;
             special->is_refused = true;
@@ -95,18 +96,17 @@ private:
 
     cl_int enqueue(Entry &entry, const Configuration &configuration, bool adapted, size_t local_bytes)
     {
+        entry_ = &entry;
+        entry.serial++;
+        write_spills_for(entry);
         set_arguments(entry, adapted, local_bytes);
         if (context_.memory.has_views() || all_contexts().size() > 1)
             lend_memory();
 
-        const dim3 grid = configuration.grid, block = configuration.block;
-        const size_t local[] = {block.x, block.y, block.z};
-        const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
         const bool is_special = profile_setting() && !adapted && &entry != &kernel_.direct;
         const std::string label = is_special ? kernel_.name + std::string(" (specialised)") : "";
         Timed timed(stream_.queue, Timed::Over::Command, is_special ? label.c_str() : kernel_.name);
-        return clEnqueueNDRangeKernel(stream_.queue, entry.kernel, 3, nullptr, global, local, 0, nullptr,
-                                      timed.event());
+        return enqueue_grid(stream_.queue, entry.kernel, configuration.grid, configuration.block, timed.event());
     }
 
     static size_t spill_size(const Parameter &parameter)
@@ -137,8 +137,10 @@ private:
     }
 
     // The stream's order lets each launch overwrite the last one's copies.
-    void write_spills()
+    void write_spills_for(const Entry &entry)
     {
+        if (!spilled_bytes_ || entry.packing.holds_spills || std::exchange(has_spilled_, true))
+            return;
         size_t offset = 0;
         for (size_t i = 0; i < kernel_.parameters.size(); offset += spill_size(kernel_.parameters[i++])) {
             const Parameter &parameter = kernel_.parameters[i];
@@ -266,7 +268,9 @@ private:
         for (size_t i = 0; i < count; i++) {
             const Parameter &parameter = kernel_.parameters[i];
             const cl_ulong zero = 0;
-            if (is_global_pointer(parameter)) {
+            if (parameter.kind == CLPORT_PARAMETER_SPILLED && entry.packing.holds_spills) {
+                set(entry, i, arguments_[i], parameter.bytes);
+            } else if (is_global_pointer(parameter)) {
                 const Target target = target_for(i);
                 set(entry, i, &target.base, sizeof target.base, pointers_ == Pointers::Svm ? As::Svm : As::Bytes);
                 if (adapted)
@@ -353,7 +357,8 @@ private:
     Kernel &kernel_;
     Stream &stream_;
     void **const arguments_;
-    bool has_log_ = false, has_heap_ = false, has_shared_ = false;
+    bool has_log_ = false, has_heap_ = false, has_shared_ = false, has_spilled_ = false;
+    Entry *entry_ = nullptr;
     size_t spilled_bytes_ = 0;
     std::unique_ptr<LaunchTextures> textures_;
 };
@@ -367,9 +372,9 @@ size_t dynamic_shared_limit(const Device &device, const Kernel &kernel)
     return kernel.static_shared < device.shared_bytes ? device.shared_bytes - kernel.static_shared : 0;
 }
 
-void launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments)
+Entry &launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments)
 {
-    Launch(context, kernel, stream, arguments).run(configuration);
+    return Launch(context, kernel, stream, arguments).run(configuration);
 }
 
 } // namespace clport::runtime

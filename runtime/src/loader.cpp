@@ -47,6 +47,7 @@ void build_program(Context &context, const Kernel &wanted)
 {
     Program &program = *wanted.program;
     require(!program.build_failed, cudaErrorInvalidKernelImage);
+    present_epoch++;
     check_copies(program);
     if (!program.request)
         guard_barriers_on_pocl(context.device, program.name, program.source);
@@ -270,6 +271,7 @@ void load_variables(Context &context, Program &program)
                  program.name);
         return;
     }
+    present_epoch++;
     program.ordinal = current_ordinal();
     if (program.initializer)
         direct_entry(context, *program.initializer);

@@ -117,6 +117,8 @@ public:
 
     // stand_ins.cpp. The address at which kernels reach `address`. That is another only for registered memory.
     Address for_kernels(Address address) { return unreachable_ ? stand_in_for(address, true) : address; }
+    // Whether a launch must look where its pointers lead.
+    bool heeds_pointers() const { return has_views() || unreachable_; }
     // Once kernels use a stand-in, so must the copies that are ordered with them.
     Address for_copies(Address address) { return unreachable_ ? stand_in_for(address, false) : address; }
 

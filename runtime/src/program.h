@@ -2,6 +2,7 @@
 #ifndef CLPORT_PROGRAM_REGISTRY_H
 #define CLPORT_PROGRAM_REGISTRY_H
 
+#include <climits>
 #include <memory>
 #include <string_view>
 
@@ -47,8 +48,10 @@ struct Entry {
     ptx::Packing packing;
     std::string packed; // the first argument, if there is a packing
     bool is_packed_stale = true;
-    bool is_checked = false; // against the host code's description, for a direct one
-    bool is_refused = false; // by the driver, for a specialised one
+    std::vector<ptx::Packing::Slot> given; // for repeats: the launch's arguments by index, and their places there
+    unsigned long long serial = 0;         // counts the launches that were worked out in full
+    bool is_checked = false;               // against the host code's description, for a direct one
+    bool is_refused = false;               // by the driver, for a specialised one
 };
 
 struct Specials;
@@ -164,15 +167,34 @@ void lose_contents(Variable &variable);
 struct Configuration {
     dim3 grid, block;
     size_t shared_bytes;
+
+    double threads() const { return 1.0 * grid.x * (grid.y * grid.z) * (block.x * block.y * block.z); }
 };
-void launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments);
+// Returns the entry that ran.
+Entry &launch(Context &context, Kernel &kernel, const Configuration &configuration, Stream &stream, void **arguments);
 size_t dynamic_shared_limit(const Device &device, const Kernel &kernel);
+
+inline cl_int enqueue_grid(cl_command_queue queue, cl_kernel kernel, dim3 grid, dim3 block, cl_event *event)
+{
+    const size_t local[] = {block.x, block.y, block.z};
+    const size_t global[] = {local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
+    return clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global, local, 0, nullptr, event);
+}
+
+inline bool is_legal_grid(dim3 grid) { return grid.x - 1 < INT_MAX && grid.y - 1 < 65535 && grid.z - 1 < 65535; }
+
+// repeats.cpp
+// Takes note of a launch that has just been enqueued, if it is of a kind that can be repeated.
+void remember_launch(Context &context, Stream &stream, cudaStream_t handle, const KernelCall &call, Entry &entry);
+// Does a launch that is like one of those, and takes the lock for that. False if it has not been done.
+bool repeat_launch(cudaStream_t handle, const KernelCall &call);
 
 // specials.cpp
 // Reads which of its arguments a kernel could be specialised on. False if it never is.
 bool prepare_specials(Kernel &kernel);
-// Takes note of a launch, and returns a build of the kernel that is specialised for it, if one is ready.
-Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments);
+// Takes note of a launch, and returns a build of the kernel that is specialised for it, if one is ready. The `threads`
+// are its own and those of any launches that have gone unnoted.
+Entry *special_entry(Context &context, Kernel &kernel, dim3 block, void **arguments, double threads);
 
 // copies.cpp
 void check_copies(const Program &program);

@@ -183,9 +183,34 @@ std::vector<Function> helpers_in(const std::string &text)
     return helpers;
 }
 
+std::string parameter_name(const std::string &kernel, size_t index)
+{
+    return kernel + "_param_" + std::to_string(index);
+}
+
+bool is_read_of(const Instruction &it, const std::string &parameter)
+{
+    return it.opcode == "ld.param.u64" && !it.is_guarded && it.operands.size() == 2 &&
+           it.operands[1] == "[" + parameter + "]";
+}
+
+std::set<std::string> pointers_from(const Function &function, const std::string &parameter)
+{
+    std::set<std::string> pointers;
+    const auto is_pointer = [&](const std::string &name) { return pointers.count(name); };
+    for (size_t known = -1; known != pointers.size();) {
+        known = pointers.size();
+        for (const Instruction &it : function.code)
+            if (is_read_of(it, parameter) || ((it.is("mov") || it.is("add") || it.is("selp")) &&
+                                              std::any_of(it.operands.begin(), it.operands.end(), is_pointer)))
+                pointers.insert(it.operands[0]);
+    }
+    return pointers;
+}
+
 bool takes_integer(const std::string &text, const std::string &kernel, size_t parameter)
 {
-    const std::string name = " " + kernel + "_param_" + std::to_string(parameter);
+    const std::string name = " " + parameter_name(kernel, parameter);
     const size_t at = text.find(name, text.find(".entry " + kernel + "("));
     const size_t declared = text.rfind(".param ", at);
     return at != ABSENT && declared != ABSENT && !text.compare(declared, 9, ".param .u");

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,11 @@ Function function_at(const std::string &text, size_t head);
 Function kernel_in(const std::string &text, const std::string &name);
 // The functions that are not kernels.
 std::vector<Function> helpers_in(const std::string &text);
+std::string parameter_name(const std::string &kernel, size_t index);
+// Whether an instruction surely reads all of the pointer parameter of that name.
+bool is_read_of(const Instruction &instruction, const std::string &parameter);
+// The registers that may hold such a pointer, or a sum with it.
+std::set<std::string> pointers_from(const Function &function, const std::string &parameter);
 bool takes_integer(const std::string &text, const std::string &kernel, size_t parameter);
 
 // ptx_addresses.cpp
@@ -84,12 +90,20 @@ struct Packing {
         size_t index, offset, bytes;
     };
     std::vector<Slot> slots;
-    size_t bytes = 0; // of the first
+    size_t bytes = 0;          // of the first
+    bool holds_spills = false; // themselves, in place of pointers to them
 };
-// Joins the parameters of those kernels that have the `sizes` given, where 0 is for one in constant or local memory.
-// The other functions here do not understand the result.
-std::map<std::string, Packing> pack_parameters(std::string &text,
-                                               const std::map<std::string, std::vector<size_t>> &sizes);
+struct Sizes {
+    std::vector<size_t> parameters;    // 0 for one in constant or local memory
+    std::map<size_t, size_t> spills{}; // by the index of the parameter that points at each
+};
+// Joins the parameters of those kernels that have the `sizes` given. The other functions here do not understand the
+// result.
+std::map<std::string, Packing> pack_parameters(std::string &text, const std::map<std::string, Sizes> &sizes);
+
+// ptx_spilled.cpp
+// Makes the kernel take all its `spills` by value, or else none.
+bool pass_by_value(std::string &text, const std::string &kernel, const std::map<size_t, size_t> &spills);
 
 // ptx_rounding.cpp
 // Whether a specialised kernel is sure to round as the `general` one does. `reference` is built like `special` but

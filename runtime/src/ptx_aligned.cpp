@@ -5,9 +5,6 @@
 //
 // It also joins neighbours whose uses lie far apart, and then runs out of registers. So it is told only of pointers
 // through which the kernel loads short runs without gaps.
-#include <algorithm>
-#include <set>
-
 #include "ptx.h"
 
 namespace clport::runtime::ptx
@@ -16,26 +13,6 @@ namespace
 {
 
 constexpr long SHORTEST_RUN = 16, LONGEST_RUN = 128;
-
-bool is_read_of(const Instruction &it, const std::string &parameter)
-{
-    return it.opcode == "ld.param.u64" && !it.is_guarded && it.operands.size() == 2 && it.operands[1] == parameter;
-}
-
-// The registers that may hold the pointer, or a sum with it.
-std::set<std::string> pointers_from(const Function &function, const std::string &parameter)
-{
-    std::set<std::string> pointers;
-    const auto is_pointer = [&](const std::string &name) { return pointers.count(name); };
-    for (size_t known = -1; known != pointers.size();) {
-        known = pointers.size();
-        for (const Instruction &it : function.code)
-            if (is_read_of(it, parameter) || ((it.is("mov") || it.is("add") || it.is("selp")) &&
-                                              std::any_of(it.operands.begin(), it.operands.end(), is_pointer)))
-                pointers.insert(it.operands[0]);
-    }
-    return pointers;
-}
 
 // A run is what one basic block loads at offsets from one register.
 bool loads_short_runs(const Function &function, const std::string &parameter)
@@ -65,8 +42,7 @@ void show_alignment(std::string &text, const std::string &kernel, const std::vec
     const Function function = kernel_in(text, kernel);
     std::vector<std::string> shown;
     for (const size_t index : aligned)
-        if (std::string parameter = "[" + kernel + "_param_" + std::to_string(index) + "]";
-            loads_short_runs(function, parameter))
+        if (std::string parameter = parameter_name(kernel, index); loads_short_runs(function, parameter))
             shown.push_back(std::move(parameter));
     // From the end, so that the positions of what is left stay.
     for (auto it = function.code.rbegin(); it != function.code.rend(); ++it)

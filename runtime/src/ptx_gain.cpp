@@ -12,7 +12,7 @@ bool gains_from_constants(const Function &function, const std::string &kernel, c
 {
     std::set<std::string> given = {"%ntid.x", "%ntid.y", "%ntid.z"};
     for (const size_t parameter : parameters)
-        given.insert("[" + kernel + "_param_" + std::to_string(parameter) + "]");
+        given.insert("[" + parameter_name(kernel, parameter) + "]");
     const auto is_given = [&](const Instruction &it) { return it.operands.size() == 2 && given.count(it.operands[1]); };
 
     // A register varies if it depends on anything else than literals and what is given. It is `touched` if it

@@ -16,7 +16,9 @@ namespace clport::runtime::ptx
 namespace
 {
 
-constexpr size_t FEWEST_PACKED = 2, MOST_ALIGNMENT = 16;
+constexpr size_t MOST_ALIGNMENT = 16;
+// Of all parameters, in every version of PTX.
+constexpr size_t MOST_BYTES = 4352;
 
 struct Declaration {
     std::string text, name;
@@ -45,23 +47,21 @@ std::string renamed(const std::string &body, const std::string &kernel, const st
     std::string text;
     size_t copied = 0;
     for (size_t at = body.find(kernel); at != body.npos;) {
-        size_t end = at;
-        while (is_word(body[end]))
-            end++;
+        const size_t end = at + lexeme(&body[at]);
         if (const auto found = names.find(body.substr(at, end - at)); found != names.end() && !is_word(body[at - 1])) {
             text.append(body, copied, at - copied).append(found->second);
             copied = end;
         }
-        at = body.find(kernel, std::max(end, at + 1));
+        at = body.find(kernel, end);
     }
     return text.append(body, copied);
 }
 
-// `text` is all that follows the kernel's name and the opening bracket.
+// `text` starts with the kernel's head.
 Packing pack(std::string &text, const std::string &kernel, const std::vector<size_t> &sizes)
 {
-    const size_t close = text.find(')');
-    std::istringstream list(text.substr(0, close));
+    const size_t start = text.find('(') + 1, close = text.find(')');
+    std::istringstream list(text.substr(start, close - start));
     Packing packing;
     std::map<std::string, std::string> names;
     std::string others;
@@ -82,33 +82,53 @@ Packing pack(std::string &text, const std::string &kernel, const std::vector<siz
         alignment = std::max(alignment, it.alignment);
         names[it.name] = formatted("%s_packed+%zu", kernel.c_str(), offset);
     }
-    if (close == text.npos || own != sizes.size() || names.size() < FEWEST_PACKED)
+    if (close == text.npos || own != sizes.size() || names.empty())
         return {};
-    text = formatted("\n\t.param .align %zu .b8 %s_packed[%zu]", alignment, kernel.c_str(), packing.bytes) + others +
+    text = text.substr(0, start) +
+           formatted("\n\t.param .align %zu .b8 %s_packed[%zu]", alignment, kernel.c_str(), packing.bytes) + others +
            "\n" + renamed(text.substr(close), kernel, names);
+    return packing;
+}
+
+Packing pack_with_spills(std::string &text, const std::string &kernel, Sizes sizes)
+{
+    std::string edited = text;
+    if (!pass_by_value(edited, kernel, sizes.spills))
+        return {};
+    for (const auto &[index, bytes] : sizes.spills)
+        sizes.parameters[index] = bytes;
+    Packing packing = pack(edited, kernel, sizes.parameters);
+    const auto others = std::count(sizes.parameters.begin(), sizes.parameters.end(), 0);
+    if (!packing.bytes || round_up(packing.bytes, MOST_ALIGNMENT) + 8 * others > MOST_BYTES)
+        return {};
+    packing.holds_spills = true;
+    text = std::move(edited);
     return packing;
 }
 
 } // namespace
 
-std::map<std::string, Packing> pack_parameters(std::string &text,
-                                               const std::map<std::string, std::vector<size_t>> &sizes)
+std::map<std::string, Packing> pack_parameters(std::string &text, const std::map<std::string, Sizes> &sizes)
 {
     const std::string mark = ".entry ";
     std::map<std::string, Packing> packings;
     std::string packed;
     size_t copied = 0;
-    for (size_t at = text.find(mark); at != text.npos;) {
-        const size_t name = at + mark.size(), open = text.find('(', name);
-        at = text.find(mark, name);
-        const auto wanted = open < at ? sizes.find(text.substr(name, open - name)) : sizes.end();
+    for (size_t next = text.find(mark); next != text.npos;) {
+        const size_t head = next, name = head + mark.size(), open = text.find('(', name);
+        next = text.find(mark, name);
+        const auto wanted = open < next ? sizes.find(text.substr(name, open - name)) : sizes.end();
         if (wanted == sizes.end())
             continue;
-        std::string rest = text.substr(open + 1, at - open - 1);
-        if (Packing packing = pack(rest, wanted->first, wanted->second); packing.bytes)
-            packings[wanted->first] = std::move(packing);
-        packed.append(text, copied, open + 1 - copied).append(rest);
-        copied = std::min(at, text.size());
+        const auto &[kernel, own] = *wanted;
+        std::string part = text.substr(head, next - head);
+        Packing packing = own.spills.empty() ? Packing{} : pack_with_spills(part, kernel, own);
+        if (!packing.bytes)
+            packing = pack(part, kernel, own.parameters);
+        if (packing.bytes)
+            packings[kernel] = std::move(packing);
+        packed.append(text, copied, head - copied).append(part);
+        copied = std::min(next, text.size());
     }
     text = std::move(packed.append(text, copied));
     return packings;

@@ -102,17 +102,18 @@ std::map<std::string, std::vector<size_t>> aligned_parameters(const Program &pro
 }
 
 // Kernels with textures are left out, since they get further parameters for images.
-std::map<std::string, std::vector<size_t>> parameter_sizes(const Program &program)
+std::map<std::string, ptx::Sizes> parameter_sizes(const Program &program)
 {
-    std::map<std::string, std::vector<size_t>> sizes;
+    std::map<std::string, ptx::Sizes> sizes;
     for (const Kernel *kernel : program.kernels) {
         if (kernel->provide_textures || sizes.count(kernel->name))
             continue;
         for (const Parameter &it : kernel->parameters) {
             const bool has_space = it.kind == CLPORT_PARAMETER_CONSTANT || it.kind == CLPORT_PARAMETER_SHARED;
-            sizes[kernel->name].push_back(it.kind == CLPORT_PARAMETER_VALUE ? it.bytes
-                                          : has_space                       ? 0
-                                                                            : sizeof(Address));
+            ptx::Sizes &own = sizes[kernel->name];
+            if (it.kind == CLPORT_PARAMETER_SPILLED)
+                own.spills[own.parameters.size()] = it.bytes;
+            own.parameters.push_back(it.kind == CLPORT_PARAMETER_VALUE ? it.bytes : has_space ? 0 : sizeof(Address));
         }
     }
     return sizes;

@@ -2,6 +2,7 @@
 #include "special_plan.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace clport::runtime
 {
@@ -10,37 +11,61 @@ namespace
 
 constexpr size_t MOST_SHAPES = 16;
 
-bool passes(const Constants &launch, const Scalar &scalar)
+// The usual size needs no call.
+unsigned long long bits_for(const Scalar &scalar, void *const *arguments)
 {
-    return std::any_of(launch.scalars.begin(), launch.scalars.end(),
-                       [&](const Scalar &it) { return it.parameter == scalar.parameter && it.bits == scalar.bits; });
+    unsigned long long bits = 0;
+    if (scalar.bytes == 4)
+        std::memcpy(&bits, arguments[scalar.parameter], 4);
+    else
+        std::memcpy(&bits, arguments[scalar.parameter], scalar.bytes);
+    return bits;
 }
 
 // It may be an address or a handle, which would make every run build anew.
 bool is_wide(const Scalar &scalar) { return scalar.bits + (1ull << 32) >= 1ull << 33; }
 
+bool is_same(const Block &a, const Block &b) { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2]; }
+
+bool has_steady(const Constants &constants, void *const *arguments)
+{
+    for (const Scalar &scalar : constants.scalars)
+        if (bits_for(scalar, arguments) != scalar.bits)
+            return false;
+    return true;
+}
+
 } // namespace
 
-std::optional<size_t> SpecialPlan::note(const Constants &launch, double threads)
+SpecialPlan::Shape *SpecialPlan::add_shape(const Block &block, void *const *arguments)
 {
-    const auto differs = [&](const Scalar &it) { return !passes(launch, it); };
+    if (shapes_.size() == MOST_SHAPES)
+        return nullptr;
+    Shape &shape = shapes_.emplace_back(Shape{{block, {}}, 0, 0});
+    for (Scalar scalar : scalars_)
+        if (scalar.bits = bits_for(scalar, arguments); !is_wide(scalar))
+            shape.steady.scalars.push_back(scalar);
+    return &shape;
+}
+
+std::optional<size_t> SpecialPlan::note(const Block &block, void *const *arguments, double threads)
+{
     for (size_t i = 0; i < builds_.size(); i++)
-        if (builds_[i].block == launch.block &&
-            std::none_of(builds_[i].scalars.begin(), builds_[i].scalars.end(), differs))
+        if (is_same(builds_[i].block, block) && has_steady(builds_[i], arguments))
             return i;
     if (builds_.size() == MOST_BUILDS)
         return {};
 
-    auto shape =
-        std::find_if(shapes_.begin(), shapes_.end(), [&](auto &it) { return it.steady.block == launch.block; });
-    if (shape == shapes_.end()) {
-        if (shapes_.size() == MOST_SHAPES)
-            return {};
-        shape = shapes_.insert(shape, {launch, 0, 0});
+    Shape *shape = nullptr;
+    for (Shape &it : shapes_)
+        if (is_same(it.steady.block, block))
+            shape = &it;
+    if (!shape && !(shape = add_shape(block, arguments)))
+        return {};
+    if (std::vector<Scalar> &steady = shape->steady.scalars; !has_steady(shape->steady, arguments)) {
+        const auto differs = [&](const Scalar &it) { return bits_for(it, arguments) != it.bits; };
+        steady.erase(std::remove_if(steady.begin(), steady.end(), differs), steady.end());
     }
-    std::vector<Scalar> &steady = shape->steady.scalars;
-    steady.erase(std::remove_if(steady.begin(), steady.end(), [&](auto &it) { return differs(it) || is_wide(it); }),
-                 steady.end());
     shape->launches++;
     shape->threads += threads;
     if (!is_eager_ && (shape->launches < HOT_LAUNCHES || shape->threads < HOT_THREADS))

@@ -15,11 +15,11 @@ public:
     static constexpr unsigned HOT_LAUNCHES = 4;
     static constexpr double HOT_THREADS = 1 << 24;
 
-    // With `is_eager` every launch is hot.
-    explicit SpecialPlan(bool is_eager) : is_eager_(is_eager) {}
+    // The `scalars` are those that could become constants. With `is_eager` every launch is hot.
+    SpecialPlan(std::vector<Scalar> scalars, bool is_eager) : scalars_(std::move(scalars)), is_eager_(is_eager) {}
 
-    // `launch` has the same parameters each time. The result is a position in builds(), which may have grown.
-    std::optional<size_t> note(const Constants &launch, double threads);
+    // The result is a position in builds(), which may have grown.
+    std::optional<size_t> note(const Block &block, void *const *arguments, double threads);
     const std::vector<Constants> &builds() const { return builds_; }
 
 private:
@@ -29,6 +29,9 @@ private:
         double threads;
     };
 
+    Shape *add_shape(const Block &block, void *const *arguments);
+
+    const std::vector<Scalar> scalars_;
     const bool is_eager_;
     std::vector<Shape> shapes_;
     std::vector<Constants> builds_;

@@ -15,8 +15,10 @@ struct Scalar {
     unsigned long long bits;
 };
 
+using Block = std::array<unsigned, 3>;
+
 struct Constants {
-    std::array<unsigned, 3> block;
+    Block block;
     std::vector<Scalar> scalars;
 };
 

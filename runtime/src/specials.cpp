@@ -34,20 +34,32 @@ Specialising specialising()
     return chosen;
 }
 
+std::vector<Scalar> scalars_of(const Kernel &kernel)
+{
+    std::vector<Scalar> scalars;
+    for (size_t i = 0; i < kernel.parameters.size(); i++)
+        if (const Parameter &it = kernel.parameters[i]; it.kind == CLPORT_PARAMETER_VALUE && it.bytes <= 8 &&
+                                                        ptx::takes_integer(*kernel.program->ptx, kernel.name, i))
+            scalars.push_back({i, it.bytes, 0});
+    return scalars;
+}
+
+std::shared_ptr<Special> start_special(Context &context, const Kernel &kernel, const Constants &constants)
+{
+    const Program &program = *kernel.program;
+    std::shared_ptr<Special> special(new Special{context.service.context, &context.device, program.request, program.ptx,
+                                                 kernel.name, kernel.parameters.size(), constants});
+    if (specialising() == Specialising::AtOnce)
+        build_at_once(*special);
+    else if (context.memory.bytes_in_use() + ROOM_FOR_BUILDS < context.device.memory)
+        build_in_background(special);
+    return special;
+}
+
 } // namespace
 
 struct Specials {
-    explicit Specials(const Kernel &kernel) : plan(specialising() == Specialising::AtOnce)
-    {
-        const std::string &text = *kernel.program->ptx;
-        for (size_t i = 0; i < kernel.parameters.size(); i++)
-            if (const Parameter &it = kernel.parameters[i];
-                it.kind == CLPORT_PARAMETER_VALUE && it.bytes <= 8 && ptx::takes_integer(text, kernel.name, i))
-                launch.scalars.push_back({i, it.bytes, 0});
-    }
-
     SpecialPlan plan;
-    Constants launch{};
     std::vector<std::shared_ptr<Special>> builds{};
 };
 
@@ -56,35 +68,21 @@ bool prepare_specials(Kernel &kernel)
     if (!kernel.program->ptx || specialising() == Specialising::Never || !kernel.function || kernel.waits_for_blocks)
         return false;
     if (!kernel.specials)
-        kernel.specials = std::make_shared<Specials>(kernel);
+        kernel.specials.reset(new Specials{{scalars_of(kernel), specialising() == Specialising::AtOnce}});
     return true;
 }
 
-Entry *special_entry(Context &context, Kernel &kernel, const Configuration &configuration, void **arguments)
+Entry *special_entry(Context &context, Kernel &kernel, dim3 block, void **arguments, double threads)
 {
-    if (!prepare_specials(kernel))
+    if (!kernel.specials && !prepare_specials(kernel))
         return nullptr;
-    const Program &program = *kernel.program;
-    Specials &specials = *kernel.specials;
-
-    const dim3 grid = configuration.grid, block = configuration.block;
-    specials.launch.block = {block.x, block.y, block.z};
-    for (Scalar &scalar : specials.launch.scalars)
-        std::memcpy(&scalar.bits, arguments[scalar.parameter], scalar.bytes);
-    const auto fitting =
-        specials.plan.note(specials.launch, 1.0 * grid.x * grid.y * grid.z * block.x * block.y * block.z);
+    auto &[plan, builds] = *kernel.specials;
+    const auto fitting = plan.note({block.x, block.y, block.z}, arguments, threads);
     if (!fitting)
         return nullptr;
-    if (*fitting == specials.builds.size()) {
-        const auto &added = specials.builds.emplace_back(
-            new Special{context.service.context, &context.device, program.request, program.ptx, kernel.name,
-                        kernel.parameters.size(), specials.plan.builds().back()});
-        if (specialising() == Specialising::AtOnce)
-            build_at_once(*added);
-        else if (context.memory.bytes_in_use() + ROOM_FOR_BUILDS < context.device.memory)
-            build_in_background(added);
-    }
-    Special &special = *specials.builds[*fitting];
+    if (*fitting == builds.size())
+        builds.push_back(start_special(context, kernel, plan.builds().back()));
+    Special &special = *builds[*fitting];
     return special.is_ready && !special.entry.is_refused ? &special.entry : nullptr;
 }
 

@@ -159,6 +159,10 @@ void Streams::require_uncaptured(const Stream &stream) const
 
 cl_command_queue Streams::submit(Stream &stream)
 {
+    if (streams_.size() == 1 && !stream.captured.capture) {
+        stream.submitted++;
+        return stream.queue;
+    }
     require_uncaptured(stream);
     if (&stream == legacy_) {
         for (auto &[handle, other] : streams_) {

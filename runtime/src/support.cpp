@@ -150,6 +150,7 @@ void lock()
 {
     pthread_mutex_lock(&mutex);
     holds_lock = true;
+    present_epoch += !SameEpoch::depth;
 }
 
 void unlock()

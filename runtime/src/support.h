@@ -79,6 +79,20 @@ const char *trace_path();
 // Null if the program is not being profiled.
 const char *profile_setting();
 
+// Grows whenever the lock is taken, unless the thread has a SameEpoch. See repeats.cpp.
+inline unsigned long long present_epoch = 0;
+
+// For a call that changes nothing on which the way of a launch depends.
+class SameEpoch
+{
+public:
+    SameEpoch() { depth++; }
+    ~SameEpoch() { depth--; }
+    SameEpoch(const SameEpoch &) = delete;
+
+    static inline thread_local unsigned depth = 0;
+};
+
 bool this_thread_holds_lock();
 void lock();
 void unlock();

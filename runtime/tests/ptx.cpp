@@ -52,9 +52,9 @@ void plain_parameters_are_packed()
     const std::string before = text;
     for (const std::vector<size_t> &others :
          {std::vector<size_t>{0, 8, 4}, {0, 8, 8, 4}, {8, 8, 4, 4}, {0, 8, 4, 4, 32}})
-        EXPECT(pack_parameters(text, {{"k", others}}).empty() && text == before);
+        EXPECT(pack_parameters(text, {{"k", {others}}}).empty() && text == before);
 
-    const Packing packing = pack_parameters(text, {{"k", {0, 8, 4, 4}}})["k"];
+    const Packing packing = pack_parameters(text, {{"k", {{0, 8, 4, 4}}}})["k"];
     EXPECT_CONTAINS(text, "k(\n\t.param .align 16 .b8 k_packed[48],\n\t.param .u64 .ptr .const .align 4 k_param_0\n)");
     for (const char *use : {"%rd1, [k_param_0]", "%r1, [k_packed+8]", "[k_packed+0+3]", "%rd9, k_packed+12;",
                             "%rd9, kk_param_3;", "%f1, [k_packed+16+4]"})
@@ -63,6 +63,29 @@ void plain_parameters_are_packed()
     for (const auto &[index, offset, bytes] : packing.slots)
         slots += std::to_string(index) + ":" + std::to_string(offset) + "+" + std::to_string(bytes) + " ";
     EXPECT(packing.bytes == 48 && slots == "1:0+0 0:0+8 0:8+4 0:12+4 0:16+32 ");
+}
+
+void spills_go_by_value_if_only_loaded_from()
+{
+    const auto edited = [](const std::string &code, size_t bytes = 2000) {
+        std::string text = ".entry k(\n.param .u32 k_param_0,\n.param .u64  k_param_1\n)\n{\n"
+                           "ld.param.u64 %rd1, [k_param_1];\nadd.s64 %rd2, %rd9, %rd1;\n" +
+                           code + "\nret;\n}\n";
+        return pack_parameters(text, {{"k", {{4, 8}, {{1, bytes}}}}})["k"].holds_spills ? text : "";
+    };
+    const std::string text = edited("mov.u64 %rd3, %rd2;\nselp.b64 %rd4, %rd1, %rd3, %p1;\n"
+                                    "ld.global.nc.v2.f32 {%f1, %f2}, [%rd4+8];\nld.global.f32 %f3, [%rd9];");
+    for (const char *part : {"k_packed[2016]", "mov.b64 %rd1, k_packed+16;", "ld.param.v2.f32 {%f1, %f2}, [%rd4+8];",
+                             "ld.global.f32 %f3, [%rd9];"})
+        EXPECT_CONTAINS(text, part);
+    EXPECT(!edited("", 4336).empty() && edited("", 4337).empty());
+    for (const char *other :
+         {"st.global.u32 [%rd2], 1;", "st.global.u64 [%rd9], %rd2;", "cvta.global.u64 %rd3, %rd2;",
+          "setp.eq.s64 %p1, %rd2, %rd9;", "selp.b64 %rd3, %rd2, %rd9, %p1;", "mov.u64 %rd2, %rd9;",
+          "add.s64 %rd3, %rd1, %rd2;", "ld.global.u64 %rd2, [%rd2];", "ld.volatile.global.u32 %r1, [%rd2];",
+          "mov.b64 {%r1, %r2}, %rd2;", "{ .reg .b64 t; mov.u64 t, %rd2; }", "ld.param.u32 %r1, [k_param_1+4];",
+          "mov.b64 %rd3, k_param_1;", "ld.global.v4.f64 {%fd1, %fd2, %fd3, %fd4}, [%rd2];"})
+        testing::expect(edited(other).empty(), std::string("a refusal of ") + other, __FILE__, __LINE__);
 }
 
 void only_a_blocks_own_addresses_move()
@@ -112,6 +135,7 @@ int main()
     fixed_loads_are_carried();
     alignment_is_shown_for_short_runs();
     plain_parameters_are_packed();
+    spills_go_by_value_if_only_loaded_from();
     only_a_blocks_own_addresses_move();
     constants_gain_where_they_decide();
     other_rounding_is_seen();

@@ -11,37 +11,40 @@ using namespace clport::runtime;
 namespace
 {
 
-Constants launch_of(unsigned threads, unsigned long long first, unsigned long long second)
+const std::vector<Scalar> SCALARS = {{1, 4, 0}, {2, 8, 0}};
+
+std::optional<size_t> note(SpecialPlan &plan, unsigned block, int first, long second, double threads)
 {
-    return {{threads, 1, 1}, {{1, 4, first}, {2, 8, second}}};
+    void *const arguments[] = {nullptr, &first, &second};
+    return plan.note({block, 1, 1}, arguments, threads);
 }
 
 void plans_follow_what_is_steady()
 {
-    SpecialPlan plan(false);
+    SpecialPlan plan(SCALARS, false);
     for (int i = 0; i < 100; i++)
-        EXPECT(!plan.note(launch_of(32, 7, 0), 32));
+        EXPECT(!note(plan, 32, 7, 0, 32));
     for (unsigned i = 1; i < SpecialPlan::HOT_LAUNCHES; i++)
-        EXPECT(!plan.note(launch_of(256, 7, i), 1e9));
-    EXPECT(plan.note(launch_of(256, 7, 99), 1e9) == 0u);
+        EXPECT(!note(plan, 256, 7, i, 1e9));
+    EXPECT(note(plan, 256, 7, 99, 1e9) == 0u);
     EXPECT(plan.builds()[0].scalars.size() == 1 && plan.builds()[0].scalars[0].bits == 7);
-    EXPECT(plan.note(launch_of(256, 7, 5), 1) == 0u);
-    EXPECT(!plan.note(launch_of(128, 7, 5), 1));
+    EXPECT(note(plan, 256, 7, 5, 1) == 0u);
+    EXPECT(!note(plan, 128, 7, 5, 1));
 
     // A scalar that has changed is left out of the next build, which then fits any value.
     for (unsigned i = 1; i < SpecialPlan::HOT_LAUNCHES; i++)
-        EXPECT(!plan.note(launch_of(256, 8, 0), 1e9));
-    EXPECT(plan.note(launch_of(256, 8, 0), 1e9) == 1u && plan.builds()[1].scalars.empty());
-    EXPECT(plan.note(launch_of(256, 9, 1), 1) == 1u);
+        EXPECT(!note(plan, 256, 8, 0, 1e9));
+    EXPECT(note(plan, 256, 8, 0, 1e9) == 1u && plan.builds()[1].scalars.empty());
+    EXPECT(note(plan, 256, 9, 1, 1) == 1u);
 }
 
 void plans_are_bounded()
 {
-    SpecialPlan plan(true);
-    EXPECT(plan.note(launch_of(1, 0, 0x7f0000001000), 1) == 0u && plan.builds()[0].scalars.size() == 1);
-    EXPECT(plan.note(launch_of(2, 0, -5), 1) == 1u && plan.builds()[1].scalars.size() == 2);
+    SpecialPlan plan(SCALARS, true);
+    EXPECT(note(plan, 1, 0, 0x7f0000001000, 1) == 0u && plan.builds()[0].scalars.size() == 1);
+    EXPECT(note(plan, 2, 0, -5, 1) == 1u && plan.builds()[1].scalars.size() == 2);
     for (unsigned threads = 3; threads < 1000; threads++)
-        EXPECT(plan.note(launch_of(threads, 0, 0), 1).has_value() == (threads <= SpecialPlan::MOST_BUILDS));
+        EXPECT(note(plan, threads, 0, 0, 1).has_value() == (threads <= SpecialPlan::MOST_BUILDS));
     EXPECT(plan.builds().size() == SpecialPlan::MOST_BUILDS);
 }
 

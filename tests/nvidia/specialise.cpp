@@ -62,7 +62,7 @@ int main()
             compiled(special_source(SOURCE, name, 3, Constants{{256, 1, 1}, {{2, 4, 2}}}), "-nv-line-info");
         special = edited_ptx(special, {"", "", true, {}, {{name, {1}}}});
         std::string packed = special;
-        const size_t bytes = ptx::pack_parameters(packed, {{name, {8, 0, 4}}})[name].bytes;
+        const size_t bytes = ptx::pack_parameters(packed, {{name, {{8, 0, 4}}}})[name].bytes;
         std::ofstream(name + ".ptx") << packed;
         std::printf("%s: %s, %s, carries %zu, packs %zu\n", name.c_str(),
                     ptx::gains_from_constants(ptx::kernel_in(general, name), name, {2}) ? "tried" : "not tried",
