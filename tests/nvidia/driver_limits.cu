@@ -1,6 +1,6 @@
-// Times five things in CUDA and in hand-written OpenCL, to show what the driver costs without clport: launching an
-// empty kernel, the same with six buffers, raising one base to many powers, `tanh` of small and large values in one
-// warp, and summing constant memory.
+// Times things in CUDA and in hand-written OpenCL, in turns, to show what the driver costs without clport: launching an
+// empty kernel with an integer, with a wait after each, with six buffers and with 4 KB of arguments; raising one base
+// to many powers; `tanh` of small and large values in one warp; and summing constant memory.
 //
 //     nvcc -O2 -arch=native driver_limits.cu -lOpenCL -o driver_limits && ./driver_limits [BLOCKS]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -16,7 +16,12 @@ const int LAUNCHES = 1000, ROUNDS = 21, TERMS = 512, THREADS = 256, TABLE = 1024
 
 __constant__ int table[TABLE];
 
+struct Large {
+    int values[1000];
+};
+
 __global__ void nothing(int) {}
+__global__ void large(Large) {}
 __global__ void buffers(float *, float *, float *, float *, float *, float *) {}
 
 __global__ void powers(float *out, int count)
@@ -48,6 +53,9 @@ __global__ void columns(int *out)
 const char *SOURCE = R"(
 __kernel void nothing(int unused) {}
 
+typedef struct { int values[1000]; } Large;
+__kernel void large(Large unused) {}
+
 typedef __global float *Buffer;
 __kernel void buffers(Buffer a, Buffer b, Buffer c, Buffer d, Buffer e, Buffer f) {}
 
@@ -77,18 +85,19 @@ __kernel void columns(__global int *out, __constant int *table)
         *out = sum;
 })";
 
-template <class Work, class Wait> double median_microseconds(int repeats, Work work, Wait wait)
+template <class Work, class Wait> double mean_microseconds(int repeats, Work work, Wait wait)
 {
-    std::vector<double> times;
-    for (int round = 0; round < ROUNDS; round++) {
-        const auto start = std::chrono::steady_clock::now();
-        for (int i = 0; i < repeats; i++)
-            work();
-        wait();
-        times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
-    }
-    std::sort(times.begin(), times.end());
-    return times[ROUNDS / 2] / repeats;
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < repeats; i++)
+        work();
+    wait();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / repeats;
+}
+
+static double median(std::vector<double> values)
+{
+    std::sort(values.begin(), values.end());
+    return values[values.size() / 2];
 }
 
 static void require(bool holds, const char *what)
@@ -141,8 +150,12 @@ int main(int argc, char **argv)
         return kernel;
     };
     const auto compare = [&](const char *label, int repeats, auto in_opencl, auto in_cuda) {
-        const double opencl = median_microseconds(repeats, in_opencl, [&] { clFinish(queue); });
-        printf("%s %.2f %.2f\n", label, opencl, median_microseconds(repeats, in_cuda, cudaDeviceSynchronize));
+        std::vector<double> opencl, cuda;
+        for (int round = 0; round < ROUNDS; round++) {
+            opencl.push_back(mean_microseconds(repeats, in_opencl, [&] { clFinish(queue); }));
+            cuda.push_back(mean_microseconds(repeats, in_cuda, cudaDeviceSynchronize));
+        }
+        printf("%s %.2f %.2f\n", label, median(opencl), median(cuda));
     };
 
     int count = 0;
@@ -151,12 +164,24 @@ int main(int argc, char **argv)
         clSetKernelArg(empty, 0, sizeof count, &++count);
         enqueue(empty, local);
     };
-    compare("launch", LAUNCHES, launch_in_opencl, [&] { nothing<<<1, THREADS>>>(++count); });
+    const auto launch_in_cuda = [&] { nothing<<<1, THREADS>>>(++count); };
+    compare("launch", LAUNCHES, launch_in_opencl, launch_in_cuda);
+    compare(
+        "wait", LAUNCHES / 10, [&] { launch_in_opencl(), clFinish(queue); },
+        [&] { launch_in_cuda(), cudaDeviceSynchronize(); });
 
     const cl_kernel six = kernel_with("buffers", results, results, results, results, results, results);
     compare(
         "buffers", LAUNCHES, [&] { enqueue(six, local); },
         [&] { buffers<<<1, THREADS>>>(out, out, out, out, out, out); });
+
+    // OpenCL promises to take only 1 KB.
+    size_t most_bytes = 0;
+    clGetDeviceInfo(device, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof most_bytes, &most_bytes, nullptr);
+    if (const Large values = {}; sizeof values <= most_bytes) {
+        const cl_kernel kernel = kernel_with("large", values);
+        compare("large", LAUNCHES, [&] { enqueue(kernel, local); }, [&] { large<<<1, THREADS>>>(values); });
+    }
 
     const auto compare_sums = [&](const char *label, void (*in_cuda)(float *, int)) {
         const cl_kernel kernel = kernel_with(label, results, TERMS);

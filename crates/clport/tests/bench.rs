@@ -55,7 +55,7 @@ fn the_test_of_driver_limits_runs() {
     let project = Project::with(&[("limits.cu", &source)]);
     project.nvcc("limits.cu -lOpenCL -o limits").succeeds();
     let run = finish(&mut project.command_on(Driver::Intel, "./limits", "1"));
-    for timed in ["launch", "buffers", "powers", "tangents", "columns"] {
+    for timed in ["launch", "wait", "buffers", "powers", "tangents", "columns"] {
         run.succeeds().check(run.stdout.contains(&format!("\n{timed} ")), timed);
     }
 }
