@@ -93,22 +93,6 @@ template <class Body> cudaError_t ask_if_ready(const void *handle, Body body)
 
 } // namespace
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned int flags)
-{
-    return cudaStreamCreateWithPriority(stream, flags, LEAST_PRIORITY);
-}
-
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned int flags, int priority)
-{
-    return with_context([&](Context &context) {
-        require(stream && !(flags & ~cudaStreamNonBlocking));
-        const Stream &created = context.streams.create(!flags, std::clamp(priority, GREATEST_PRIORITY, LEAST_PRIORITY));
-        *stream = static_cast<cudaStream_t>(pointer_to(created.handle));
-    });
-}
-
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
 {
     return with_context([&](Context &) {
@@ -163,6 +147,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
+    const SameEpoch same;
     return with_context_of(stream, [&](Context &context) {
         Stream &awaited = context.streams.find(stream);
         context.streams.require_uncaptured(awaited);

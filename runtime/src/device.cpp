@@ -1,10 +1,12 @@
 // Asks the OpenCL loader for devices and chooses one.
 #include "device.h"
 
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
 #include <cstring>
 
+#include "connections.h"
 #include "kept_signals.h"
 #include "ranks.h"
 
@@ -122,9 +124,12 @@ Device describe(cl_platform_id platform, cl_device_id id)
     return device;
 }
 
-std::vector<Device> find_devices()
+// A driver starts when it is asked for its devices, which takes milliseconds. `ends_at_gpu` spares those after the
+// first that has a GPU.
+std::vector<Device> find_devices(bool ends_at_gpu)
 {
     const KeptSignals signals;
+    const FewConnections connections;
     constexpr cl_uint MOST = 64;
     cl_platform_id platforms[MOST];
     cl_uint platform_count = 0;
@@ -139,6 +144,8 @@ std::vector<Device> find_devices()
             continue;
         for (cl_uint d = 0; d < smaller(MOST, count); d++)
             found.push_back(describe(platforms[p], ids[d]));
+        if (ends_at_gpu && std::any_of(found.begin(), found.end(), [](const Device &it) { return it.gpu; }))
+            break;
     }
 
     std::vector<Device> ordered;
@@ -167,13 +174,13 @@ bool are_alike(const Device &a, const Device &b)
 // The first device that CLPORT_DEVICE allows, and the others that are like it.
 std::vector<const Device *> find_candidates()
 {
-    const std::vector<Device> &devices = all_devices();
+    const char *setting = std::getenv("CLPORT_DEVICE"), *wanted = setting ? setting : "";
+    static const auto &devices = *new std::vector<Device>(find_devices(!*wanted));
     if (devices.empty())
         fail(cudaErrorNoDevice,
              "no OpenCL device was found.\n"
              "  Install your GPU's OpenCL driver, or to run on the CPU install PoCL (Debian and Ubuntu: "
              "`apt install pocl-opencl-icd`).");
-    const char *setting = std::getenv("CLPORT_DEVICE"), *wanted = setting ? setting : "";
 
     // Models are often named by a number, such as 4090, but no machine has a hundred devices.
     const size_t length = std::strlen(wanted);
@@ -217,7 +224,7 @@ std::string sub_group_options(const Device &device)
 
 const std::vector<Device> &all_devices()
 {
-    static const auto &devices = *new std::vector<Device>(find_devices());
+    static const auto &devices = *new std::vector<Device>(find_devices(false));
     return devices;
 }
 

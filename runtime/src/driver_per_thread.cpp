@@ -1,5 +1,6 @@
 // The twins of clport/cuda_names.h. Each makes the ordinary call while stream 0 stands for the thread's own stream.
 #include "stream.h"
+#include "with_streams.h"
 
 #include "cuda.h"
 

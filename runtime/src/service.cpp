@@ -3,6 +3,7 @@
 
 #include "cache.h"
 #include "compiler.h"
+#include "connections.h"
 #include "kept_signals.h"
 
 namespace clport::runtime
@@ -21,6 +22,7 @@ ClContext create_context(const Device &device)
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 reinterpret_cast<cl_context_properties>(device.platform), 0};
     const KeptSignals signals;
+    const FewConnections connections;
     cl_int status;
     ClContext context(clCreateContext(properties, 1, &device.id, nullptr, nullptr, &status));
     if (status != CL_SUCCESS)

@@ -42,8 +42,8 @@ int main()
     for (size_t i = 0; i < devices.size(); i++) {
         const Device &device = devices[i];
         const char *type = device.gpu ? "GPU" : device.cpu ? "CPU" : "other";
-        std::printf("%c %2zu  %-*s  %-*s  %-5s  %5.1f GB  %-4s  %s\n", &device == chosen ? '*' : ' ', i, name_width,
-                    device.name.c_str(), platform_width, device.platform_name.c_str(), type,
+        std::printf("%c %2zu  %-*s  %-*s  %-5s  %5.1f GB  %-4s  %s\n", device.id == chosen->id ? '*' : ' ', i,
+                    name_width, device.name.c_str(), platform_width, device.platform_name.c_str(), type,
                     static_cast<double>(device.memory) / GB, device.doubles ? "yes" : "no", name_of(device.pointers));
     }
     std::printf("\nPrograms use the device marked *. To choose another, set CLPORT_DEVICE to its number or part of its "

@@ -18,7 +18,8 @@ objects_of = $(patsubst %.cpp,objects/%.o,$(sort $(wildcard $1)))
 EXPORTER_OBJECTS := $(call objects_of,exporter/*.cpp)
 RUNTIME_OBJECTS := $(call objects_of,runtime/src/*.cpp)
 TOOL_OBJECTS := $(call objects_of,runtime/tools/*.cpp)
-OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(TOOL_OBJECTS) objects/toolkit/share.o
+JUMP_OBJECTS := objects/toolkit/share.o objects/toolkit/streams.o
+OBJECTS := $(EXPORTER_OBJECTS) $(RUNTIME_OBJECTS) $(TOOL_OBJECTS) $(JUMP_OBJECTS)
 
 PRIVATE := root/lib/clport
 LIBRARY := root/lib/libclport_runtime.a
@@ -65,26 +66,31 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 
 # The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
 # cuFFT is large, and stands beside it. Each copy's rand calls the next one, so those are no jumps.
+STREAM_CALLS := StreamCreate|_per_thread
 objects/toolkit/entries.h: $(LIBRARY)
 	@mkdir -p $(@D)
 	nm -g --defined-only $< | awk '$$2 ~ /[TW]/ && $$3 !~ /^(_|cufft|s?rand$$)/ { print $$3 }' | LC_ALL=C sort -u >$(@D)/names
 	awk '{ print $$1, "clport_own_" $$1 }' $(@D)/names >$(@D)/renames
 	{ echo "#define ENTRIES_CHECKSUM $$(cksum <$(@D)/names | cut -d' ' -f1)u"; \
 	  awk '{ print "ENTRY(" NR - 1 ", " $$1 ")" }' $(@D)/names; } >$@
+	grep -E '$(STREAM_CALLS)' $@ >$(@D)/stream_entries.h
+	grep -vE '$(STREAM_CALLS)' $@ >$(@D)/common_entries.h
 
-objects/toolkit/share.o: parts/share.cpp objects/toolkit/entries.h records/runtime-flags
-	$(call compile,$(RUNTIME_FLAGS) -I$(@D))
+$(JUMP_OBJECTS): objects/toolkit/%.o: parts/%.cpp objects/toolkit/entries.h records/runtime-flags
+	$(call compile,$(RUNTIME_FLAGS) -I$(@D) -iquote runtime/src)
 
-$(PRIVATE)/libclport_cudart.a: objects/toolkit/share.o $(LIBRARY)
+$(PRIVATE)/libclport_cudart.a: $(JUMP_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	objcopy --redefine-syms=$(<D)/renames $(LIBRARY) $(<D)/own.a
 	$(LD) -r --force-group-allocation $< $(<D)/own.a -o $(<D)/cudart.o
 	@# g++'s unique symbols would stay global, and clash with a program's own use of std::make_shared.
 	objcopy --wildcard --weaken-symbol='_Z*' $(<D)/cudart.o
-	objcopy --keep-global-symbols=$(<D)/names -G clport_copy -G rand -G srand $(<D)/cudart.o
+	objcopy --keep-global-symbols=$(<D)/names -G clport_copy -G clport_entries -G rand -G srand $(<D)/cudart.o
+	@# Here parts/streams.cpp does the job of the constructors of with_streams.h.
+	objcopy --remove-section=.init_array.00102 $(<D)/cudart.o
 	objcopy --wildcard --weaken-symbol='MPI*' $(<D)/cudart.o
 	rm -f $@
-	$(AR) rcsD $@ $(<D)/cudart.o $(filter objects/runtime/src/fft_%,$(RUNTIME_OBJECTS))
+	$(AR) rcsD $@ $(<D)/cudart.o $(<D)/streams.o $(filter objects/runtime/src/fft_%,$(RUNTIME_OBJECTS))
 
 $(PRIVATE)/libcudart.so: parts/cuda-libraries records/runtime-flags
 	CXX='$(CXX)' sh $< root

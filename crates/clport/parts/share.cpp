@@ -17,6 +17,7 @@
 #include <link.h>
 
 #include "clport/runtime.h"
+#include "connections.h"
 
 #define ENTRY(index, name) extern "C" void clport_own_##name();
 #include "entries.h"
@@ -46,19 +47,9 @@ Copy clport_copy = {CLPORT_INTERFACE_VERSION, ENTRIES_CHECKSUM, own, clport_entr
 #pragma GCC visibility pop
 #undef ENTRY
 
-// A jump leaves the arguments where they are, whatever their types.
-#if defined(__x86_64__)
-#define JUMP(entry) "endbr64\n jmp *" entry "(%rip)\n"
-#elif defined(__aarch64__)
-#define JUMP(entry) "hint 34\n adrp x16, " entry "\n ldr x16, [x16, :lo12:" entry "]\n br x16\n"
-#else
-#error "clport needs a jump through a table for this processor"
-#endif
+#include "jumps.h"
 
-#define ENTRY(index, name)                                                                                             \
-    asm(".pushsection .text\n .balign 16\n .globl " #name "\n .type " #name ", @function\n" #name                      \
-        ":\n" JUMP("clport_entries+8*" #index) ".size " #name ", .-" #name "\n .popsection");
-#include "entries.h"
+#include "common_entries.h"
 #undef ENTRY
 
 // The note holds the distance to the copy, which needs no relocation. Its type is the version of this format.
@@ -117,8 +108,11 @@ __attribute__((constructor(101))) void join_other_copies()
     dl_iterate_phdr(visit, &search);
     // The first copy holds everyone's state, so it must outlast a dlclose. The program itself has no name here.
     // A library opens only itself: opening another could run that one's constructors out of turn.
-    if (search.first == &clport_copy && *search.first_file)
+    if (search.first == &clport_copy && *search.first_file) {
         dlopen(search.first_file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        // A program that has no copy may load any library next.
+        clport_expect_streams();
+    }
     if (search.stranger)
         std::fprintf(
             stderr,

@@ -57,7 +57,7 @@ fn a_mixed_port_builds_from_the_parts_that_it_ships() {
     let parts = project.files("port/clport/src").join(" ");
     for unused in [
         "mpi_",
-        "api_streams",
+        "api_stream",
         "api_symbols",
         "api_queries",
         "api_volumes",
