@@ -87,6 +87,9 @@ __kernel void columns(__global int *out, __constant int *table)
 
 template <class Work, class Wait> double mean_microseconds(int repeats, Work work, Wait wait)
 {
+    // The device takes a while to turn from the other side's context.
+    work();
+    wait();
     const auto start = std::chrono::steady_clock::now();
     for (int i = 0; i < repeats; i++)
         work();
