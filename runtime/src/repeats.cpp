@@ -51,15 +51,13 @@ bool is_given(const Parameter &parameter)
            parameter.kind == CLPORT_PARAMETER_SPILLED;
 }
 
-// The usual sizes need no call.
-void copy_argument(char *to, const void *from, size_t bytes)
+// Returns whether that changes anything.
+inline bool overwrite(char *to, const void *from, size_t bytes)
 {
-    if (bytes == 8)
-        std::memcpy(to, from, 8);
-    else if (bytes == 4)
-        std::memcpy(to, from, 4);
-    else
-        std::memcpy(to, from, bytes);
+    if (std::memcmp(to, from, bytes) == 0)
+        return false;
+    std::memcpy(to, from, bytes);
+    return true;
 }
 
 bool still_has_entry(Repeat &repeat, const KernelCall &call)
@@ -79,14 +77,23 @@ bool do_again(Repeat &repeat, const KernelCall &call)
         !still_has_entry(repeat, call))
         return false;
     Entry &entry = *repeat.entry;
-    for (const auto &[index, offset, bytes] : entry.given)
-        copy_argument(&entry.packed[offset], call.arguments[index], bytes);
-    entry.is_packed_stale =
-        !entry.given.empty() && clSetKernelArg(entry.kernel, 0, entry.packed.size(), entry.packed.data()) != CL_SUCCESS;
+    for (const auto &[index, offset, bytes] : entry.given) {
+        char *to = &entry.packed[offset];
+        const void *from = call.arguments[index];
+        // With a constant size it needs no call.
+        entry.is_packed_stale |= bytes == 8   ? overwrite(to, from, 8)
+                                 : bytes == 4 ? overwrite(to, from, 4)
+                                              : overwrite(to, from, bytes);
+    }
+    if (entry.is_packed_stale && !entry.given.empty()) {
+        if (clSetKernelArg(entry.kernel, 0, entry.packed.size(), entry.packed.data()) != CL_SUCCESS)
+            return false;
+        entry.is_packed_stale = false;
+    }
 
     Stream &stream = *repeat.stream;
-    if (entry.is_packed_stale || enqueue_grid(repeat.context->streams.submit(stream), entry.kernel, call.grid,
-                                              call.block, nullptr) != CL_SUCCESS)
+    const cl_command_queue queue = repeat.context->streams.submit(stream);
+    if (enqueue_grid(queue, entry.kernel, call.grid, call.block, nullptr) != CL_SUCCESS)
         return false;
     if (repeat.has_log)
         stream.last_logged = stream.submitted;
