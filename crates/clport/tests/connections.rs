@@ -2,7 +2,7 @@
 
 mod support;
 
-use support::{Driver, GCC, Project, finish};
+use support::{Driver, GCC, NVCC, Project, finish};
 
 /// Prints what a driver would find in the environment, and then what the program does.
 const WATCHED: &str = r#"#define CL_TARGET_OPENCL_VERSION 120
@@ -64,6 +64,18 @@ fn the_plain_library_tells_too() {
         let mut build = project.command(GCC, &format!("app.cpp {flag} -o app -I"));
         build.arg(support::checkout().join("runtime/include")).arg(support::RUNTIME_LIBRARY);
         finish(build.args(["-lOpenCL", "-ldl", "-pthread"])).succeeds();
+        shows(&project, settings);
+    }
+}
+
+#[test]
+fn cmakes_links_tell_too() {
+    let lists = "cmake_minimum_required(VERSION 3.24)\nproject(app CUDA)\nadd_executable(app app.cu)\n";
+    let project = Project::with(&[("app.cu", WATCHED), ("CMakeLists.txt", lists)]);
+    for (flag, settings) in [("", "21 -- "), ("-DSTREAM", "-- -- ")] {
+        let mut configure = project.command("cmake", &format!(". -DCMAKE_CUDA_FLAGS={flag}"));
+        finish(configure.env("CUDACXX", NVCC)).succeeds();
+        finish(&mut project.command("cmake", "--build .")).succeeds();
         shows(&project, settings);
     }
 }
