@@ -65,7 +65,8 @@ $(LIBRARY): $(RUNTIME_OBJECTS) records/runtime-objects
 	$(AR) rcsD $@ $(RUNTIME_OBJECTS)
 
 # The runtime as clport-nvcc and -lcudart link it: one object that shows nothing but the jumps of parts/share.cpp.
-# cuFFT is large, and stands beside it. Each copy's rand calls the next one, so those are no jumps.
+# cuFFT is large, and stands beside it, as do the jumps of parts/streams.cpp.
+# Each copy's rand calls the next one, so those are no jumps.
 STREAM_CALLS := StreamCreate|_per_thread
 objects/toolkit/entries.h: $(LIBRARY)
 	@mkdir -p $(@D)
