@@ -318,9 +318,7 @@ private:
         const ptx::Packing::Slot *packed = entry.packing.bytes ? &entry.packing.slots[index] : nullptr;
         if (packed && packed->bytes) {
             require(bytes == packed->bytes);
-            char *place = &entry.packed[packed->offset];
-            entry.is_packed_stale |= std::memcmp(place, value, bytes) != 0;
-            std::memcpy(place, value, bytes);
+            entry.pack(packed->offset, value, bytes);
             return;
         }
         std::string &last = entry.arguments[index];

@@ -3,6 +3,7 @@
 #define CLPORT_PROGRAM_REGISTRY_H
 
 #include <climits>
+#include <cstring>
 #include <memory>
 #include <string_view>
 
@@ -52,6 +53,14 @@ struct Entry {
     unsigned long long serial = 0;         // counts the launches that were worked out in full
     bool is_checked = false;               // against the host code's description, for a direct one
     bool is_refused = false;               // by the driver, for a specialised one
+
+    void pack(size_t offset, const void *value, size_t bytes)
+    {
+        if (std::memcmp(&packed[offset], value, bytes) == 0)
+            return;
+        std::memcpy(&packed[offset], value, bytes);
+        is_packed_stale = true;
+    }
 };
 
 struct Specials;

@@ -3,7 +3,7 @@
 //
 // Nothing here knows what else could change that way. Instead, only a launch of the present epoch is repeated, and
 // every call but a launch or a wait starts a new one.
-#include <cstring>
+#include <utility>
 
 #include "profile.h"
 #include "program.h"
@@ -51,15 +51,6 @@ bool is_given(const Parameter &parameter)
            parameter.kind == CLPORT_PARAMETER_SPILLED;
 }
 
-// Returns whether that changes anything.
-inline bool overwrite(char *to, const void *from, size_t bytes)
-{
-    if (std::memcmp(to, from, bytes) == 0)
-        return false;
-    std::memcpy(to, from, bytes);
-    return true;
-}
-
 bool still_has_entry(Repeat &repeat, const KernelCall &call)
 {
     Entry *const general = &repeat.kernel->direct;
@@ -78,12 +69,13 @@ bool do_again(Repeat &repeat, const KernelCall &call)
         return false;
     Entry &entry = *repeat.entry;
     for (const auto &[index, offset, bytes] : entry.given) {
-        char *to = &entry.packed[offset];
-        const void *from = call.arguments[index];
         // With a constant size it needs no call.
-        entry.is_packed_stale |= bytes == 8   ? overwrite(to, from, 8)
-                                 : bytes == 4 ? overwrite(to, from, 4)
-                                              : overwrite(to, from, bytes);
+        if (bytes == 8)
+            entry.pack(offset, call.arguments[index], 8);
+        else if (bytes == 4)
+            entry.pack(offset, call.arguments[index], 4);
+        else
+            entry.pack(offset, call.arguments[index], bytes);
     }
     if (entry.is_packed_stale && !entry.given.empty()) {
         if (clSetKernelArg(entry.kernel, 0, entry.packed.size(), entry.packed.data()) != CL_SUCCESS)
